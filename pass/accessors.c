@@ -79,23 +79,23 @@ static uint32_t accessor_offset(program *p, LLVMValueRef code) {
 void find_accessors(program *p) {
     EACH_ITEM (method, p->methods) {
         uint32_t offset = (*method)->guardable ? accessor_offset(p, (*method)->code) : 0;
-        if (offset)
-            write_record(p, (*method)->record, offsetof(msv_method, accessor_offset),
-                         LLVMConstInt(p->ir.i32, offset, false));
+        if (!offset)
+            continue;
+        write_record(p, (*method)->record, offsetof(msv_method, accessor_offset),
+                     LLVMConstInt(p->ir.i32, offset, false));
+        if ((*method)->selector)
+            (*method)->selector->has_accessor = true;
     }
 }
 
 /* A site tests for an offset unless the methods in sight suggest that there will be none. */
-bool may_reach_accessor(program *p, const selector_info *selector) {
+bool may_reach_accessor(const selector_info *selector) {
     if (shape_of(selector) == NOT_ACCESSOR)
         return false;
-    bool any_seen = false;
-    EACH_ITEM (method, selector->methods) {
-        LLVMValueRef offset =
-            bridge_read_initializer((*method)->record, offsetof(msv_method, accessor_offset), p->ir.i32);
-        if (offset && !LLVMIsNull(offset))
-            return true;
-        any_seen |= !(*method)->is_function;
-    }
-    return !any_seen;
+    if (selector->has_accessor)
+        return true;
+    EACH_ITEM (method, selector->methods)
+        if (!(*method)->is_function)
+            return false;
+    return true;
 }

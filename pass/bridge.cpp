@@ -6,6 +6,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/MemorySSA.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -140,6 +141,10 @@ bool bridge_same_code(LLVMValueRef function, LLVMValueRef other) {
     return FunctionComparator(unwrap<Function>(function), unwrap<Function>(other), &numbers).compare() == 0;
 }
 
+bool bridge_same_attributes(LLVMValueRef function, LLVMValueRef other) {
+    return unwrap<Function>(function)->getAttributes() == unwrap<Function>(other)->getAttributes();
+}
+
 void bridge_make_marker(LLVMValueRef function) {
     auto *marker = unwrap<Function>(function);
     marker->setMemoryEffects(MemoryEffects::inaccessibleMemOnly() | MemoryEffects::argMemOnly(ModRefInfo::Ref));
@@ -160,6 +165,11 @@ bool bridge_is_atomic_or_volatile(LLVMValueRef instruction) {
 }
 
 bool bridge_must_tail_call(LLVMValueRef call) { return unwrap<CallBase>(call)->isMustTailCall(); }
+
+bool bridge_same_operation(LLVMValueRef instruction, LLVMValueRef other) {
+    auto *first = unwrap<Instruction>(instruction), *second = unwrap<Instruction>(other);
+    return first->isSameOperationAs(second) && first->hasSameSubclassOptionalData(second);
+}
 
 LLVMBasicBlockRef bridge_split_before(LLVMValueRef instruction) {
     auto *first = unwrap<Instruction>(instruction);
@@ -220,6 +230,14 @@ bool bridge_dominates(bridge_pipeline *pipeline, LLVMValueRef first, LLVMValueRe
     return pipeline->analyses.getResult<DominatorTreeAnalysis>(*later->getFunction()).dominates(unwrap(first), later);
 }
 
+bool bridge_is_unwritten(bridge_pipeline *pipeline, LLVMValueRef since, LLVMValueRef load) {
+    auto *later = unwrap<Instruction>(load);
+    MemorySSA &memory = pipeline->analyses.getResult<MemorySSAAnalysis>(*later->getFunction()).getMSSA();
+    MemoryAccess *earlier = memory.getMemoryAccess(unwrap<Instruction>(since));
+    return earlier && memory.getMemoryAccess(later) &&
+           memory.dominates(memory.getWalker()->getClobberingMemoryAccess(later), earlier);
+}
+
 unsigned bridge_loop_depth(bridge_pipeline *pipeline, LLVMBasicBlockRef block) {
     return pipeline->analyses.getResult<LoopAnalysis>(*unwrap(block)->getParent()).getLoopDepth(unwrap(block));
 }
@@ -251,6 +269,12 @@ void bridge_run_passes(bridge_pipeline *pipeline, LLVMValueRef function, const c
 LLVMValueRef bridge_clone_function(LLVMValueRef function) {
     ValueToValueMapTy clones;
     return wrap(CloneFunction(unwrap<Function>(function), clones));
+}
+
+bool bridge_are_compatible(bridge_pipeline *pipeline, LLVMValueRef caller, LLVMValueRef callee) {
+    auto *outer = unwrap<Function>(caller), *inner = unwrap<Function>(callee);
+    return pipeline->analyses.getResult<TargetIRAnalysis>(*inner).areInlineCompatible(outer, inner) &&
+           AttributeFuncs::areInlineCompatible(*outer, *inner);
 }
 
 bool bridge_inline(bridge_pipeline *pipeline, LLVMValueRef call, void (*report)(void *, LLVMValueRef), void *data) {

@@ -47,6 +47,7 @@ LLVMValueRef bridge_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, int
 /* Globals. */
 bool bridge_is_interposable(LLVMValueRef global); /* whether another definition may take its place */
 bool bridge_same_code(LLVMValueRef function, LLVMValueRef other);
+bool bridge_same_attributes(LLVMValueRef function, LLVMValueRef other);
 
 /* Effects. A marker reads its arguments and writes memory that nothing else can name, so LLVM neither merges nor
  * hoists it, yet moves ordinary loads past it. */
@@ -55,6 +56,7 @@ bool bridge_reads_and_writes(LLVMValueRef call);
 bool bridge_has_attribute(LLVMValueRef call, const char *name); /* on the call or its callee */
 bool bridge_is_atomic_or_volatile(LLVMValueRef instruction);
 bool bridge_must_tail_call(LLVMValueRef call);
+bool bridge_same_operation(LLVMValueRef instruction, LLVMValueRef other); /* on whatever operands */
 
 /* Control flow. */
 LLVMBasicBlockRef bridge_split_before(LLVMValueRef instruction); /* gives the second half */
@@ -66,6 +68,7 @@ size_t bridge_reverse_postorder(LLVMValueRef function, LLVMBasicBlockRef *blocks
 
 /* Analyses, which stay as they were first computed until bridge_forget_analyses or bridge_run_passes. */
 bool bridge_dominates(bridge_pipeline *pipeline, LLVMValueRef first, LLVMValueRef second);
+bool bridge_is_unwritten(bridge_pipeline *pipeline, LLVMValueRef since, LLVMValueRef load); /* what it reads */
 unsigned bridge_loop_depth(bridge_pipeline *pipeline, LLVMBasicBlockRef block);
 double bridge_runs_per_call(bridge_pipeline *pipeline, LLVMBasicBlockRef block);
 int64_t bridge_entry_count(LLVMValueRef function); /* by LLVM's profile, or -1 */
@@ -74,6 +77,7 @@ void bridge_run_passes(bridge_pipeline *pipeline, LLVMValueRef function, const c
 
 /* Inlining. bridge_inline reports each call that it brings in. */
 LLVMValueRef bridge_clone_function(LLVMValueRef function);
+bool bridge_are_compatible(bridge_pipeline *pipeline, LLVMValueRef caller, LLVMValueRef callee);
 bool bridge_inline(bridge_pipeline *pipeline, LLVMValueRef call, void (*report)(void *data, LLVMValueRef call),
                    void *data);
 

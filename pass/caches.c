@@ -107,7 +107,7 @@ static plan plan_send(program *p, const send *s) {
             return chosen;
     }
     chosen.by_offset = accessed_type(s) && p->options.ways && s->kind != SEND_OTHER &&
-                       (s->kind == SEND_CACHED || may_reach_accessor(p, s->selector));
+                       (s->kind == SEND_CACHED || may_reach_accessor(s->selector));
     if (chosen.by_offset && !chosen.ways)
         chosen.ways = 1; /* one accessor serves many classes, but needs a site */
     return chosen;

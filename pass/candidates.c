@@ -1,4 +1,5 @@
 /* The policy of guarded inlining: which methods a send tests for, and which of them are inlined. */
+#include "frames.h"
 #include "guards.h"
 #include "profile.h"
 #include <llvm-c/Target.h>
@@ -8,7 +9,7 @@ static const size_t most_candidates[] = {[COLD] = 0, [TEPID] = 2, [WARM] = MAX_C
 static const unsigned most_inlined[] = {[COLD] = 0, [TEPID] = 12, [WARM] = 60, [HOT] = 240};
 
 enum { TINY = 6, TINY_SEND_COST = 2, SEND_COST = 10, CANDIDATE_COST = 3, STACK_BYTES_PER_COST = 4 };
-enum { LONG_CHAIN = 4, MOST_WEIGHED = 64, LEAVES_TESTED = 2, LEAF_COST = 16, RARE_PERCENT = 2, WEIGHT = 1000 };
+enum { LONG_CHAIN = 4, LEAVES_TESTED = 2, LEAF_COST = 16, RARE_PERCENT = 2, WEIGHT = 1000 };
 
 bool can_call(const send *s, const method_info *method) {
     return LLVMGlobalGetValueType(method->code) == LLVMGetCalledFunctionType(s->call) &&
@@ -62,6 +63,7 @@ void weigh_method(program *p, method_info *method) {
             method->is_leaf &= is_send ? added == TINY_SEND_COST : !calls_out(instruction);
             cost += added;
         }
+    method->frame_size = own_frame(p, method->code, UNKNOWN_FRAME);
     method->inline_cost = cost < UINT16_MAX ? cost : UINT16_MAX;
 }
 
@@ -118,9 +120,12 @@ static uint32_t likelihood(program *p, method_info *method) {
     if (method->is_function)
         return WEIGHT / 2;
     uint32_t concrete = 0;
-    EACH_ITEM (cls, *heirs_of(p, method))
+    EACH_ITEM (cls, *heirs_of(p, method)) {
         concrete += (*cls)->instantiated || !(*cls)->dependents.count;
-    return WEIGHT * (concrete < MAX_CANDIDATES ? concrete : MAX_CANDIDATES);
+        if (concrete == MAX_CANDIDATES)
+            break;
+    }
+    return WEIGHT * concrete;
 }
 
 /* Of too many methods, the smallest leaves are still worth a test each: for them a call costs more than the body. If

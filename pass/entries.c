@@ -30,11 +30,21 @@ bool markers_are_sound(program *p, bool any_expected) {
     return sound;
 }
 
+/* To LLVM, a call that may write any memory is as strong as an acquire load. */
+void set_guards_acquire(program *p, bool acquire) {
+    if (acquire)
+        LLVMRemoveEnumAttributeAtIndex(marker_function(p), LLVMAttributeFunctionIndex, attribute_kind("memory"));
+    else
+        bridge_make_marker(marker_function(p));
+}
+
 /* Until assign_entries, the second operand is the selector's number. */
 LLVMValueRef build_marker(program *p, LLVMValueRef receiver, const selector_info *selector) {
     LLVMTypeRef type = marker_type(p);
-    if (!marker_function(p))
+    if (!marker_function(p)) {
         bridge_make_marker(declare_function(&p->ir, GUARD_MARKER, type));
+        set_guards_acquire(p, true);
+    }
     LLVMValueRef operands[] = {receiver, LLVMConstInt(p->ir.i32, selector->number, false)};
     return LLVMBuildCall2(p->ir.builder, type, marker_function(p), operands, 2, "found");
 }

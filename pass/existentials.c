@@ -124,17 +124,19 @@ static void mirror(program *p, const access *each, LLVMValueRef existential, LLV
     LLVMBuildMemCpy(p->ir.builder, to, 1, from, 1, LLVMConstInt(p->ir.i64, each->end - begin, false));
 }
 
-static bool is_copied_onto_itself(const access_list *accesses) {
-    EACH_ITEM (a, *accesses)
-        for (const access *b = a + 1; b != a_end; b++)
-            if (a->instruction == b->instruction)
-                return true;
+static bool is_copied_onto_itself(program *p, const access_list *accesses) {
+    bridge_map *seen = bridge_new_map(p->ir.arena);
+    EACH_ITEM (each, *accesses) {
+        if (bridge_get(seen, each->instruction))
+            return true;
+        bridge_put(seen, each->instruction, each);
+    }
     return false;
 }
 
 static void add_shadow(program *p, LLVMValueRef existential) {
     access_list accesses = {0};
-    if (!find_accesses(p, existential, existential, &accesses) || is_copied_onto_itself(&accesses))
+    if (!find_accesses(p, existential, existential, &accesses) || is_copied_onto_itself(p, &accesses))
         return;
     build_before(&p->ir, existential);
     LLVMValueRef shadow = LLVMBuildAlloca(p->ir.builder, LLVMGetAllocatedType(existential), "shadow");

@@ -4,9 +4,13 @@
  * The copy has the two tables as constants, so LLVM folds sizes, makes its witness calls direct and inlines them. The
  * generic calls in a copy, recursive ones included, are treated in turn. A class's witnesses are relays, so in its copy
  * they become ordinary sends. It declines, with a remark, when the body is out of sight or cannot be copied, when the
- * caller is to be small, or when the function's copies have used their budget. */
+ * caller is to be small, or when the function's copies have used their budget. A table that is passed by
+ * value is the callee's own to change, and is never bound. */
+#define MSV_NO_REGISTRATION
+#include "frames.h"
 #include "values.h"
 #include <llvm-c/Comdat.h>
+#include <missive/value.h>
 #include <stdlib.h>
 
 enum { BUDGET = 40000, SMALL_WITNESS = 60 }; /* in instructions: for all copies of one function, and to be inlined */
@@ -43,6 +47,21 @@ static bool is_in_table(program *p, LLVMValueRef argument) {
     return LLVMIsAConstant(argument) && is_table_in_sight(base_of(p, argument, &offset));
 }
 
+/* Equal instructions may still take memory to have different types, and LLVM's comparison does not always look. */
+static bool same_aliasing(program *p, LLVMValueRef a, LLVMValueRef b) {
+    unsigned kind = LLVMGetMDKindIDInContext(p->ir.context, "tbaa", strlen("tbaa"));
+    value_list tags[2] = {0};
+    for (int i = 0; i < 2; i++)
+        EACH_BLOCK (block, i ? b : a)
+            EACH_INSTRUCTION (instruction, block)
+                if (LLVMGetMetadata(instruction, kind))
+                    APPEND(p->ir.arena, tags[i], LLVMGetMetadata(instruction, kind));
+    bool same = tags[0].count == tags[1].count;
+    for (size_t i = 0; same && i < tags[0].count; i++)
+        same = tags[0].items[i] == tags[1].items[i];
+    return same;
+}
+
 /* A conformance in a header gives each file its own tables and witnesses. Those that do the same share a copy. */
 static bool same_constant(program *p, LLVMValueRef a, LLVMValueRef b, LLVMValueRef a_table, LLVMValueRef b_table) {
     if (a == b || !a || !b)
@@ -62,7 +81,7 @@ static bool same_constant(program *p, LLVMValueRef a, LLVMValueRef b, LLVMValueR
     if (a == a_table && b == b_table)
         return true;
     if (LLVMIsAFunction(a) || LLVMIsAFunction(b))
-        return LLVMIsAFunction(a) && LLVMIsAFunction(b) && bridge_same_code(a, b);
+        return LLVMIsAFunction(a) && LLVMIsAFunction(b) && bridge_same_code(a, b) && same_aliasing(p, a, b);
     if (is_table(a) && is_table(b))
         return same_constant(p, LLVMGetInitializer(a), LLVMGetInitializer(b), a, b);
     return LLVMIsGlobalConstant(a) && LLVMIsGlobalConstant(b) && LLVMGetInitializer(a) == LLVMGetInitializer(b);
@@ -127,6 +146,10 @@ static value_list calls_in(program *p, LLVMValueRef function) {
     return calls;
 }
 
+static bool is_witness(LLVMValueRef function) {
+    return function && !LLVMIsDeclaration(function) && starts_with(name_of(function), "msv_witness_");
+}
+
 static void ignore_call(void *data, LLVMValueRef call) { (void)data, (void)call; }
 
 /* LLVM's inliner has been and gone, so the small witnesses are inlined here. */
@@ -134,11 +157,51 @@ static void inline_witnesses(program *p, LLVMValueRef function) {
     value_list calls = calls_in(p, function);
     EACH_ITEM (call, calls) {
         LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(*call));
-        if (callee && !LLVMIsDeclaration(callee) && starts_with(name_of(callee), "msv_witness_") &&
-            callee != function && size_of(callee) <= SMALL_WITNESS)
+        if (is_witness(callee) && callee != function && size_of(callee) <= SMALL_WITNESS &&
+            attributes_allow_inlining(p, *call))
             bridge_inline(p->pipeline, *call, ignore_call, NULL);
     }
     bridge_run_passes(p->pipeline, function, clean_up);
+}
+
+static void forbid_inlining(program *p, LLVMValueRef function) {
+    if (has_attribute(function, "alwaysinline") || has_attribute(function, "noinline"))
+        return;
+    add_function_attribute(&p->ir, function, "noinline");
+    p->changed = true;
+}
+
+/* Copies and existentials both turn calls of witnesses into direct ones. A witness's callees in other files are measured
+ * when this runs again in the linker. */
+static void limit_witness_frames(program *p) {
+    frame_survey frames = begin_survey(p, 0);
+    EACH_FUNCTION (function, p->ir.module)
+        if ((is_witness(function) || starts_with(name_of(function), "msv_default_witness_")) &&
+            full_frame(&frames, function) > ROUGH_FRAME)
+            forbid_inlining(p, function);
+}
+
+static uint64_t largest_bound_type(program *p, const copy *made) {
+    uint64_t largest = 0;
+    for (unsigned i = 0; i < LLVMCountParams(made->function); i++) {
+        if (!made->tables[i] || !starts_with(name_of(made->tables[i]), "msv_type_"))
+            continue;
+        LLVMValueRef size = bridge_read_initializer(made->tables[i], offsetof(msv_type, size), p->ir.i64);
+        if (LLVMIsAConstantInt(size) && LLVMConstIntGetZExtValue(size) > largest)
+            largest = LLVMConstIntGetZExtValue(size);
+    }
+    return largest;
+}
+
+/* A copy has few callers and its MSV_T_LOCALs have a fixed size, so LLVM would inline it where it would not inline the
+ * generic. The attribute keeps out the large frames that only ThinLTO brings into sight. */
+static void limit_copy_frame(program *p, const copy *made) {
+    static const char most_inlined[] = "inline-max-stacksize";
+    uint64_t type_size = largest_bound_type(p, made);
+    if (own_frame(p, made->function, type_size) > ROUGH_FRAME)
+        forbid_inlining(p, made->function);
+    if (!LLVMGetStringAttributeAtIndex(made->function, LLVMAttributeFunctionIndex, most_inlined, strlen(most_inlined)))
+        LLVMAddTargetDependentFunctionAttr(made->function, most_inlined, format_text(p->ir.arena, "%d", ROUGH_FRAME));
 }
 
 static copy *make_copy(specialiser *work, LLVMValueRef generic, LLVMValueRef *tables, const char *type) {
@@ -159,6 +222,7 @@ static copy *make_copy(specialiser *work, LLVMValueRef generic, LLVMValueRef *ta
     bridge_run_passes(p->pipeline, made->function, clean_up);
     if (work->timing == AFTER_INLINER)
         inline_witnesses(p, made->function);
+    limit_copy_frame(p, made);
 
     value_list calls = calls_in(p, made->function);
     EACH_ITEM (call, calls)
@@ -192,7 +256,7 @@ static void specialise_call(specialiser *work, LLVMValueRef call) {
         return;
     LLVMValueRef *tables = bridge_allocate(p->ir.arena, (LLVMCountParams(generic) + 1) * sizeof *tables);
     for (unsigned i = 0; i < LLVMCountParams(generic); i++)
-        if (is_in_table(p, LLVMGetOperand(call, i)) &&
+        if (is_in_table(p, LLVMGetOperand(call, i)) && !is_passed_in_memory(p, generic, i) &&
             (LLVMIsDeclaration(generic) || LLVMGetFirstUse(LLVMGetParam(generic, i)))) {
             tables[i] = LLVMGetOperand(call, i);
             first = first ? first : tables[i];
@@ -239,6 +303,7 @@ static value_list users_of_tables(program *p) {
 }
 
 void specialise_generics(program *p, generic_timing timing) {
+    limit_witness_frames(p);
     /* As the front end leaves it, a table reaches its call through a temporary. */
     value_list users = users_of_tables(p), functions = optimised_functions(p, &users);
     if (timing != AFTER_INLINER && functions.count) {

@@ -11,6 +11,7 @@
  * It declines, with a remark, when the send is cold, has no method in sight, or the function has used its budget. Cold
  * sends and rare fallbacks go to shared.c, and selectors with many methods to tables.c. */
 #include "guards.h"
+#include "frames.h"
 #include "profile.h"
 #include <stdlib.h>
 
@@ -22,6 +23,7 @@ typedef struct frame {
     LLVMValueRef self;
     method_info *method;
     unsigned depth;
+    uint64_t stack_room; /* the bytes that more inlining here may add */
 } frame;
 
 typedef struct {
@@ -34,6 +36,7 @@ typedef struct {
 
 typedef struct {
     program *program;
+    frame_survey *frames;
     LIST(pending_send) pending;
     pending_send inlining; /* what the calls in the body being inlined start from */
     guard_list guards;
@@ -61,18 +64,23 @@ static void add_inlined_call(void *data, LLVMValueRef call) {
     if (read_send(work->program, call, &inner)) {
         work->inlining.call = call;
         APPEND(work->program->ir.arena, work->pending, work->inlining);
+    } else {
+        limit_frame(work->frames, call, work->inlining.frame->stack_room);
     }
 }
+
+static uint64_t stack_room(const frame *in) { return in ? in->stack_room : INLINED_FRAME; }
 
 static bool try_inlining(expansion *work, const pending_send *from, LLVMValueRef call, LLVMValueRef self,
                          method_info *method, size_t candidate_count) {
     program *p = work->program;
     unsigned depth = from->frame ? from->frame->depth + 1 : 1;
-    if (!method->guardable || depth > MAX_DEPTH || is_running(from->frame, method) ||
+    uint64_t room = stack_room(from->frame);
+    if (!method->guardable || depth > MAX_DEPTH || is_running(from->frame, method) || method->frame_size > room ||
         !worth_inlining(method, candidate_count, from->warmth) || work->budget < method->inline_cost)
         return false;
     frame *inner = NEW(p->ir.arena, frame);
-    *inner = (frame){from->frame, self, method, depth};
+    *inner = (frame){from->frame, self, method, depth, room - method->frame_size};
     work->inlining = (pending_send){NULL, inner, from->warmth, from->frequency / (double)candidate_count, 0};
     set_callee(call, method->pristine ? method->pristine : method->code);
     if (!bridge_inline(p->pipeline, call, add_inlined_call, work)) {
@@ -81,6 +89,20 @@ static bool try_inlining(expansion *work, const pending_send *from, LLVMValueRef
     }
     work->budget -= method->inline_cost;
     return work->inlined_any = true;
+}
+
+/* A call that stays may yet meet LLVM's inliner in the linker, which is held to the same limits. */
+static bool inline_or_limit(expansion *work, const pending_send *from, LLVMValueRef call, LLVMValueRef self,
+                            method_info *method, size_t candidate_count) {
+    program *p = work->program;
+    if (!LLVMIsDeclaration(method->code) && !attributes_allow_inlining(p, call)) {
+        add_call_attribute(&p->ir, call, "noinline");
+        return false;
+    }
+    if (try_inlining(work, from, call, self, method, candidate_count))
+        return true;
+    limit_frame(work->frames, call, stack_room(from->frame));
+    return false;
 }
 
 static void build_guard(expansion *work, const send *s, const candidates *chosen, LLVMValueRef table,
@@ -121,7 +143,7 @@ static void guard_send(expansion *work, const pending_send *next, const send *s,
     build_guard(work, s, chosen, table, calls);
     for (size_t i = 0; i < chosen->count; i++) {
         const method_info *method = chosen->methods[i];
-        bool inlined = try_inlining(work, next, calls[i], s->receiver, chosen->methods[i], chosen->count);
+        bool inlined = inline_or_limit(work, next, calls[i], s->receiver, chosen->methods[i], chosen->count);
         remark(s, true, "Guard", "%s the %s of %s behind a guard", inlined ? "inlined" : "calls",
                method->is_function ? "replacement" : "method", method->owner->name);
     }
@@ -137,7 +159,7 @@ static void expand(expansion *work, pending_send next) {
         return;
     LLVMValueRef direct = call_if_final(p, &s, &final);
     if (direct && work->optimising)
-        try_inlining(work, &next, direct, s.receiver, final, 1);
+        inline_or_limit(work, &next, direct, s.receiver, final, 1);
     if (direct || !work->optimising)
         return;
 
@@ -182,11 +204,12 @@ static int by_falling_frequency(const void *a, const void *b) {
     return first->order < second->order ? -1 : 1;
 }
 
-static void guard_function(program *p, LLVMValueRef function) {
-    expansion work = {.program = p, .budget = BASE_BUDGET, .optimising = !has_attribute(function, "optnone")};
+static void guard_function(program *p, frame_survey *frames, LLVMValueRef function) {
+    expansion work = {
+        .program = p, .frames = frames, .budget = BASE_BUDGET, .optimising = !has_attribute(function, "optnone")};
     send_list sends = sends_in(p, function);
     method_info *method = bridge_get(p->by_code, function);
-    frame own = {NULL, NULL, method, 0};
+    frame own = {.method = method, .stack_room = INLINED_FRAME};
     if (!sends.count)
         return;
     if (method && method->selector && LLVMCountParams(function) >= 2)
@@ -213,6 +236,8 @@ static void guard_function(program *p, LLVMValueRef function) {
     if (work.guards.count > 1) {
         add_side_exits(p, function, &work.guards);
         bridge_run_passes(p->pipeline, function, "sroa,early-cse<memssa>");
+        if (reuse_receivers(p, function))
+            bridge_run_passes(p->pipeline, function, "early-cse<memssa>");
         merge_guards(p, function);
     }
     if (work.guards.count || work.inlined_any)
@@ -229,10 +254,11 @@ void guard_sends(program *p) {
         APPEND(p->ir.arena, functions, function);
     EACH_ITEM (method, p->methods)
         weigh_method(p, *method);
+    frame_survey frames = begin_survey(p, p->options.at_link ? 0 : UNKNOWN_FRAME);
     EACH_ITEM (function, functions)
-        guard_function(p, *function);
+        guard_function(p, &frames, *function);
     for (size_t i = 0; i < p->senders.count; i++)
-        guard_function(p, p->senders.items[i]);
+        guard_function(p, &frames, p->senders.items[i]);
     EACH_ITEM (method, p->methods)
         if ((*method)->pristine) {
             bridge_forget_analyses(p->pipeline, (*method)->pristine);

@@ -44,6 +44,9 @@ typedef struct {
 typedef LIST(guard) guard_list;
 void add_side_exits(program *, LLVMValueRef function, const guard_list *);
 
+/* receivers.c */
+bool reuse_receivers(program *, LLVMValueRef function); /* says whether it changed any */
+
 /* merge.c */
 bool is_barrier(LLVMValueRef instruction);
 void merge_guards(program *, LLVMValueRef function);
@@ -51,6 +54,7 @@ void merge_guards(program *, LLVMValueRef function);
 /* entries.c. A marker gives the record that the receiver's class has in the selector's guard entry. */
 #define GUARD_MARKER "missive.guard"
 bool markers_are_sound(program *, bool any_expected);
+void set_guards_acquire(program *, bool acquire); /* they do, but for one analysis in receivers.c */
 LLVMValueRef build_marker(program *, LLVMValueRef receiver, const selector_info *);
 selector_info *marked_selector(program *, LLVMValueRef marker);
 void assign_entries(program *);

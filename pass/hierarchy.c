@@ -2,26 +2,52 @@
  * are only forecasts: they choose what to guard for, and the runtime decides whether a guard holds. */
 #include "pass.h"
 
-static method_info *resolve_here(const class_info *cls, const selector_info *selector) {
-    method_info *method = bridge_get(selector->by_class, cls);
-    for (size_t i = cls->mixins.count; !method && i-- > 0;)
-        method = resolve_here(cls->mixins.items[i], selector);
+enum { MAX_DESCENDANTS = 1000 }; /* enough for a forecast, and keeps a long chain from costing its square */
+
+/* The tables of answers hold this for "no method", so that NULL can mean "not asked". */
+static method_info no_method;
+
+static method_info *remember(bridge_map *answers, const class_info *cls, method_info *method) {
+    bridge_put(answers, cls, method ? method : &no_method);
     return method;
 }
 
+static method_info *recalled(method_info *answer) { return answer == &no_method ? NULL : answer; }
+
+/* Each class is searched once, however many paths of mixins lead to it, and even if they form a cycle. */
+static method_info *resolve_here(const class_info *cls, const selector_info *selector) {
+    method_info *method = bridge_get(selector->by_class, cls);
+    if (method || !cls->mixins.count)
+        return method;
+    method_info *answer = bridge_get(selector->in_mixins, cls);
+    if (answer)
+        return recalled(answer);
+    remember(selector->in_mixins, cls, NULL);
+    for (size_t i = cls->mixins.count; !method && i-- > 0;)
+        method = resolve_here(cls->mixins.items[i], selector);
+    return remember(selector->in_mixins, cls, method);
+}
+
 method_info *resolve(const class_info *cls, const selector_info *selector) {
-    method_info *method = NULL;
-    for (; cls && !method; cls = cls->parent)
-        method = resolve_here(cls, selector);
-    return method;
+    for (const class_info *each = cls; each; each = each->parent) {
+        method_info *answer = bridge_get(selector->resolved, each);
+        if (!answer)
+            answer = resolve_here(each, selector);
+        if (answer)
+            return remember(selector->resolved, cls, recalled(answer));
+    }
+    return remember(selector->resolved, cls, NULL);
 }
 
 /* The classes that inherit from `root`, leaving out those that do not resolve to `method`, if there is one. */
 static class_list *descendants(program *p, class_info *root, const method_info *method) {
     class_list *found = NEW(p->ir.arena, class_list);
+    root->visited_for = found;
     APPEND(p->ir.arena, *found, root);
     for (size_t i = 0; i < found->count; i++)
         EACH_ITEM (dependent, found->items[i]->dependents) {
+            if (found->count == MAX_DESCENDANTS)
+                return found;
             if ((*dependent)->visited_for == found || (method && resolve(*dependent, method->selector) != method))
                 continue;
             (*dependent)->visited_for = found;
@@ -48,17 +74,24 @@ static bool inherits(const class_info *cls, const class_info *ancestor) {
     return cls != NULL;
 }
 
-static bool ancestry_is_known(const class_info *cls) {
-    while (cls->parent)
-        cls = cls->parent;
-    return strcmp(cls->name, "msv_object") == 0;
-}
+static bool ancestry_is_known(const class_info *cls) { return strcmp(cls->top->name, "msv_object") == 0; }
 
-static bool contains(const method_list *methods, const method_info *method) {
+static void add_once(program *p, method_list *methods, method_info *method) {
     EACH_ITEM (each, *methods)
         if (*each == method)
-            return true;
-    return false;
+            return;
+    APPEND(p->ir.arena, *methods, method);
+}
+
+/* The methods whose place in the hierarchy does not say which classes run them. */
+static const method_list *unplaced_methods(program *p, selector_info *selector) {
+    if (selector->unplaced)
+        return selector->unplaced;
+    selector->unplaced = NEW(p->ir.arena, method_list);
+    EACH_ITEM (method, selector->methods)
+        if ((*method)->is_function || !ancestry_is_known((*method)->owner))
+            APPEND(p->ir.arena, *selector->unplaced, *method);
+    return selector->unplaced;
 }
 
 /* Whether one of `classes`, whose first is an ancestor of the rest, may run a method that `resolve` would not give. */
@@ -69,20 +102,23 @@ static bool may_also_run(const class_list *classes, const method_info *method) {
     return method->is_function && (inherits(root, method->owner) || inherits(method->owner, root));
 }
 
-/* The visible methods that instances of these classes may run for the selector. */
+/* The visible methods that instances of these classes may run for the selector. It stops once there are too many to
+ * weigh. */
 method_list *narrow(program *p, const class_list *classes, selector_info *selector) {
     method_list *methods = bridge_get(selector->narrowed, classes);
     if (methods)
         return methods;
     methods = NEW(p->ir.arena, method_list);
-    EACH_ITEM (cls, *classes) {
-        method_info *method = resolve(*cls, selector);
-        if (method && !contains(methods, method))
-            APPEND(p->ir.arena, *methods, method);
+    for (size_t i = 0; i < classes->count && methods->count <= MOST_WEIGHED; i++) {
+        method_info *method = resolve(classes->items[i], selector);
+        if (method)
+            add_once(p, methods, method);
     }
-    EACH_ITEM (method, selector->methods)
-        if (may_also_run(classes, *method) && !contains(methods, *method))
-            APPEND(p->ir.arena, *methods, *method);
+    const method_list *others =
+        ancestry_is_known(classes->items[0]) ? unplaced_methods(p, selector) : &selector->methods;
+    for (size_t i = 0; i < others->count && methods->count <= MOST_WEIGHED; i++)
+        if (may_also_run(classes, others->items[i]))
+            add_once(p, methods, others->items[i]);
     bridge_put(selector->narrowed, classes, methods);
     return methods;
 }

@@ -68,14 +68,24 @@ bool is_call_of(LLVMValueRef value, const char *name) {
            strcmp(name_of(LLVMGetCalledValue(value)), name) == 0;
 }
 
-static unsigned attribute_kind(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
+unsigned attribute_kind(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
 
 bool has_attribute(LLVMValueRef function, const char *name) {
     return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name)) != NULL;
 }
 
+LLVMTypeRef copied_type(LLVMValueRef function, unsigned parameter) {
+    LLVMAttributeRef by_value = LLVMGetEnumAttributeAtIndex(function, parameter + 1, attribute_kind("byval"));
+    return by_value ? LLVMGetTypeAttributeValue(by_value) : NULL;
+}
+
 bool wants_small_code(LLVMValueRef function) {
     return has_attribute(function, "optsize") || has_attribute(function, "minsize") || has_attribute(function, "cold");
+}
+
+void add_function_attribute(ir_context *ir, LLVMValueRef function, const char *name) {
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(ir->context, attribute_kind(name), 0));
 }
 
 void add_call_attribute(ir_context *ir, LLVMValueRef call, const char *name) {
@@ -142,18 +152,20 @@ LLVMValueRef build_offset(ir_context *ir, LLVMValueRef pointer, size_t offset) {
     return offset ? LLVMBuildInBoundsGEP2(ir->builder, ir->i8, pointer, &bytes, 1, "") : pointer;
 }
 
-/* An acquire load of a word that the runtime or another sender may be writing. On x86 every aligned load is one, and
- * volatile, which keeps them in order, lets it fold into a comparison as atomic would not. ThreadSanitizer must see the
- * atomic. */
+/* An acquire load of a word that the runtime or another sender may be writing. On x86 the processor makes every aligned
+ * load one, so only LLVM has to be held back, by a fence that costs no instruction. A volatile load can then fold into a
+ * comparison, as an atomic one would not. ThreadSanitizer must see the atomic. */
 LLVMValueRef build_shared_load(ir_context *ir, LLVMTypeRef type, LLVMValueRef pointer, size_t offset,
                                const char *name) {
     LLVMValueRef load = LLVMBuildLoad2(ir->builder, type, build_offset(ir, pointer, offset), name);
     LLVMSetAlignment(load, LLVMStoreSizeOfType(LLVMGetModuleDataLayout(ir->module), type));
-    if (strncmp(LLVMGetTarget(ir->module), "x86_64", strlen("x86_64")) == 0 &&
-        !has_attribute(function_of(load), "sanitize_thread"))
-        LLVMSetVolatile(load, true);
-    else
+    if (strncmp(LLVMGetTarget(ir->module), "x86_64", strlen("x86_64")) != 0 ||
+        has_attribute(function_of(load), "sanitize_thread")) {
         LLVMSetOrdering(load, LLVMAtomicOrderingAcquire);
+        return load;
+    }
+    LLVMSetVolatile(load, true);
+    LLVMBuildFence(ir->builder, LLVMAtomicOrderingAcquire, /* singleThread: */ true, "");
     return load;
 }
 

@@ -40,6 +40,7 @@ void *with_room(bridge_arena *arena, void *items, size_t count, size_t item_size
 
 typedef LIST(LLVMValueRef) value_list;
 typedef LIST(LLVMBasicBlockRef) block_list;
+typedef LIST(LLVMAttributeRef) attribute_list;
 value_list calls_of(ir_context *, LLVMValueRef function);
 block_list reverse_postorder(bridge_arena *, LLVMValueRef function);
 
@@ -50,8 +51,11 @@ uint32_t hash_text(const char *text);                                   /* the s
 LLVMValueRef function_of(LLVMValueRef instruction);
 bool is_call(LLVMValueRef value); /* or invoke */
 bool is_call_of(LLVMValueRef value, const char *name);
+unsigned attribute_kind(const char *name);
 bool has_attribute(LLVMValueRef function, const char *name);
+LLVMTypeRef copied_type(LLVMValueRef function, unsigned parameter); /* NULL unless it is byval */
 bool wants_small_code(LLVMValueRef function);
+void add_function_attribute(ir_context *, LLVMValueRef function, const char *name);
 void add_call_attribute(ir_context *, LLVMValueRef call, const char *name);
 void set_callee(LLVMValueRef call, LLVMValueRef callee);
 LLVMValueRef declare_function(ir_context *, const char *name, LLVMTypeRef type);

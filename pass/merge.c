@@ -6,7 +6,8 @@
  *
  * This is sound only if no change of methods can happen before the later send without also happening before the
  * earlier one. So knowledge ends at a barrier (a call that could change methods or synchronise, an atomic, a fence, a
- * volatile access), and at every back edge, so that a loop sees a change eventually. */
+ * volatile access), and at every back edge, so that a loop sees a change eventually. It also ends where a guard finds
+ * a function that was set at run time, which must see the changes that were made before it was set. */
 #include "guards.h"
 
 enum { MAX_FACTS = 8, MAX_OUTCOMES = 8 };
@@ -39,7 +40,7 @@ static void forget(knowledge *state, size_t i) {
     memmove(&state->facts[i], &state->facts[i + 1], (--state->count - i) * sizeof(fact));
 }
 
-/* Only the runtime may write a header, but assigning a whole struct over an object is an easy slip to allow for. */
+/* Only the runtime may write a header, but a memcpy over a whole object is an easy slip to allow for. */
 static void forget_overwritten(knowledge *state, LLVMValueRef instruction) {
     if (!LLVMIsAStoreInst(instruction) && !LLVMIsAMemIntrinsic(instruction))
         return;
@@ -126,6 +127,12 @@ static void intersect(knowledge *state, const knowledge *other) {
     }
 }
 
+static void forget_other_guards(knowledge *state, LLVMValueRef marker) {
+    for (size_t i = state->count; i-- > 0;)
+        if (state->facts[i].marker != marker)
+            forget(state, i);
+}
+
 /* Narrows the state to one edge out of a block, or returns false if an answered guard never takes that edge. */
 static bool follow_edge(program *p, knowledge *state, LLVMValueRef exit, unsigned edge) {
     LLVMValueRef test = LLVMIsABranchInst(exit) && LLVMIsConditional(exit) ? LLVMGetCondition(exit) : NULL;
@@ -137,7 +144,11 @@ static bool follow_edge(program *p, knowledge *state, LLVMValueRef exit, unsigne
     method_info *method = bridge_get(p->by_method_record, LLVMGetOperand(test, 1));
     if (method && bridge_get(p->by_method_record, found))
         return (found == method->record) == (edge == 0);
-    for (fact *known = state->facts; method && edge == 0 && known < state->facts + state->count; known++)
+    if (!method || edge != 0)
+        return true;
+    if (method->is_function)
+        forget_other_guards(state, found);
+    for (fact *known = state->facts; known < state->facts + state->count; known++)
         if (known->marker == found)
             *known = (fact){found, 1, {method}};
     return true;

@@ -6,36 +6,42 @@
 #include <missive/abi.h>
 
 typedef struct class_info class_info;
+typedef struct declaration_info declaration_info;
 typedef struct method_info method_info;
 typedef LIST(class_info *) class_list;
 typedef LIST(method_info *) method_list;
 
-/* All the module's declarations of one name and signature. */
+/* All the module's declarations of one name and signature whose values are passed in the same way. */
 typedef struct {
     const char *name;
     uint32_t types[MSV_MAX_ARGUMENTS + 2];
-    unsigned number;      /* its place in program.selectors */
-    method_list methods;  /* those in sight, and the functions that the module sets for it */
-    bridge_map *by_class; /* the methods alone */
-    bridge_map *narrowed; /* candidates.c: from a class_list to what those classes do */
-    double guard_weight;  /* entries.c: how much its guards are likely to run */
+    unsigned number;                  /* its place in program.selectors */
+    method_list methods;              /* those in sight, and the functions that the module sets for it */
+    bridge_map *by_class;             /* the methods alone */
+    bridge_map *resolved, *in_mixins; /* hierarchy.c: what each class does, with its parents and without */
+    bridge_map *narrowed;             /* from a class_list to what those classes do */
+    method_list *unplaced;
+    bool has_accessor;   /* accessors.c: among its methods */
+    double guard_weight; /* entries.c: how much its guards are likely to run */
     int guard_entry;
-    LLVMValueRef sender; /* shared.c */
-    LLVMValueRef table;  /* tables.c: where the records of `tabled` are moved to */
+    LIST(declaration_info *) with_senders; /* shared.c */
+    LLVMValueRef table;                    /* tables.c: where the records of `tabled` are moved to */
     method_list tabled;
 } selector_info;
 
-typedef struct {
+struct declaration_info {
     LLVMValueRef record, relay;
     selector_info *selector;
     int fast_entry;
     const char *spelling;
-} declaration_info;
+    LLVMValueRef sender; /* shared.c */
+};
 
 struct class_info {
     LLVMValueRef global;
     const char *name;
     class_info *parent, *meta; /* NULL if out of sight; a metaclass has no meta */
+    class_info *top;           /* its furthest ancestor in sight, or itself */
     class_list mixins, dependents;
     bool final, instantiated, is_meta, is_private;
     class_list *family; /* itself and all that inherit from it */
@@ -55,6 +61,7 @@ struct method_info {
     method_list companions;
     LLVMValueRef pristine; /* guards.c: its code as it was before any guard went in */
     unsigned inline_cost;  /* roughly the instructions that inlining it adds */
+    uint64_t frame_size;   /* and the bytes of stack */
     bool is_leaf;
 };
 
@@ -105,11 +112,21 @@ class_info *class_of_global(program *, LLVMValueRef global);
 void write_record(program *, LLVMValueRef record, size_t offset, LLVMValueRef value);
 
 /* hierarchy.c: what the module can see of lookup. The runtime checks whatever is built on it. */
+enum { MOST_WEIGHED = 64 }; /* more methods than this are not told apart */
 method_info *resolve(const class_info *, const selector_info *);
 class_list *family_of(program *, class_info *);
 class_list *heirs_of(program *, method_info *);
 method_list *narrow(program *, const class_list *, selector_info *);
 method_info *implied_by(program *, method_info *, selector_info *);
+
+/* attributes.c */
+void redirect_call(program *, LLVMValueRef call, LLVMValueRef callee);
+void adopt_convention(program *, LLVMValueRef call, LLVMValueRef function); /* for a call that the pass has built */
+const void *convention_of(program *, LLVMValueRef function); /* equal for those that pass their values alike */
+bool is_passed_in_memory(program *, LLVMValueRef function, unsigned parameter);
+void make_relay_opaque(program *, LLVMValueRef relay);
+bool is_relay_opaque(program *, LLVMValueRef relay);
+bool attributes_allow_inlining(program *, LLVMValueRef call); /* a direct one */
 
 /* sends.c */
 bool read_send(program *, LLVMValueRef instruction, send *);
@@ -151,6 +168,6 @@ void access_by_slot(program *, const send_fork *, LLVMValueRef slot);
 /* accessors.c */
 typedef enum { NOT_ACCESSOR, GETTER, SETTER } accessor_shape;
 accessor_shape shape_of(const selector_info *);
-bool may_reach_accessor(program *, const selector_info *);
+bool may_reach_accessor(const selector_info *);
 
 #endif

@@ -43,9 +43,11 @@ static void note_operands(program *p, const send *s) {
 }
 
 void prepare_sends(program *p) {
-    EACH_ITEM (declaration, p->declarations)
+    EACH_ITEM (declaration, p->declarations) {
+        make_relay_opaque(p, (*declaration)->relay);
         if ((*declaration)->fast_entry != MSV_NO_ENTRY)
             bypass_fast_wrapper(p, *declaration);
+    }
     EACH_FUNCTION (function, p->ir.module) {
         send_list sends = sends_in(p, function);
         EACH_ITEM (s, sends)

@@ -51,21 +51,24 @@ static bool is_exact(LLVMValueRef global) {
            (linkage == LLVMExternalLinkage || linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage);
 }
 
-static selector_info *intern_selector(program *p, bridge_map *selectors, LLVMValueRef record, const char *name) {
+/* The runtime tells apart structs of one size that travel in different registers. Here that shows in the relay. */
+static selector_info *intern_selector(program *p, bridge_map *selectors, LLVMValueRef record, const char *name,
+                                      LLVMValueRef relay) {
     selector_info read = {.name = name, .number = p->selectors.count, .guard_entry = MSV_NO_ENTRY};
     for (size_t i = 0; i < MSV_MAX_ARGUMENTS + 2; i++)
         read.types[i] = word_at(p, record, offsetof(msv_declaration, types) + i * sizeof(uint32_t));
-    size_t length = sizeof read.types + strlen(name);
-    char *identity = bridge_allocate(p->ir.arena, length + 1);
-    memcpy(identity, read.types, sizeof read.types);
-    memcpy(identity + sizeof read.types, name, strlen(name) + 1);
+    const void *identity[] = {intern_text(&p->ir, name, strlen(name)),
+                              intern_text(&p->ir, (const char *)read.types, sizeof read.types),
+                              convention_of(p, relay)};
 
-    const void *key = intern_text(&p->ir, identity, length);
+    const void *key = intern_text(&p->ir, (const char *)identity, sizeof identity);
     selector_info *selector = bridge_get(selectors, key);
     if (!selector) {
         selector = NEW(p->ir.arena, selector_info);
         *selector = read;
         selector->by_class = bridge_new_map(p->ir.arena);
+        selector->resolved = bridge_new_map(p->ir.arena);
+        selector->in_mixins = bridge_new_map(p->ir.arena);
         selector->narrowed = bridge_new_map(p->ir.arena);
         bridge_put(selectors, key, selector);
         APPEND(p->ir.arena, p->selectors, selector);
@@ -74,8 +77,9 @@ static selector_info *intern_selector(program *p, bridge_map *selectors, LLVMVal
 }
 
 /* The stages copy a relay's body, and move or delete calls of msv_super. */
-static bool is_relay(LLVMValueRef function) {
-    return function && !LLVMIsDeclaration(function) && strcmp(name_of(function), "msv_super") != 0;
+static bool is_relay(program *p, LLVMValueRef function) {
+    return function && !LLVMIsDeclaration(function) && strcmp(name_of(function), "msv_super") != 0 &&
+           is_relay_opaque(p, function);
 }
 
 static void read_declaration(program *p, bridge_map *selectors, LLVMValueRef record) {
@@ -83,10 +87,14 @@ static void read_declaration(program *p, bridge_map *selectors, LLVMValueRef rec
     LLVMValueRef relay = LLVMIsAFunction(pointer_at(p, record, offsetof(msv_declaration, relay)));
     int fast_entry = (int32_t)word_at(p, record, offsetof(msv_declaration, fast_entry));
     const char *spelling = text_at(p, record, offsetof(msv_declaration, spelling));
-    if (!name || !spelling || !is_relay(relay) || fast_entry < MSV_NO_ENTRY || fast_entry >= MSV_FAST_ENTRIES)
+    if (!name || !spelling || !is_relay(p, relay) || fast_entry < MSV_NO_ENTRY || fast_entry >= MSV_FAST_ENTRIES)
         return;
     declaration_info *declaration = NEW(p->ir.arena, declaration_info);
-    *declaration = (declaration_info){record, relay, intern_selector(p, selectors, record, name), fast_entry, spelling};
+    *declaration = (declaration_info){.record = record,
+                                      .relay = relay,
+                                      .selector = intern_selector(p, selectors, record, name, relay),
+                                      .fast_entry = fast_entry,
+                                      .spelling = spelling};
     bridge_put(p->by_relay, relay, declaration);
     bridge_put(p->by_declaration_record, record, declaration);
     APPEND(p->ir.arena, p->declarations, declaration);
@@ -109,6 +117,8 @@ class_info *class_of_global(program *p, LLVMValueRef global) {
     EACH_USE (use, global)
         cls->instantiated |= LLVMIsAInstruction(LLVMGetUser(use)) != NULL;
     *cls->meta = (class_info){.global = global, .name = cls->name, .is_meta = true, .instantiated = cls->instantiated};
+    cls->top = cls;
+    cls->meta->top = cls->meta;
     bridge_put(p->by_class_name, intern_text(&p->ir, cls->name, strlen(cls->name)), cls);
     return cls;
 }
@@ -117,29 +127,37 @@ static class_info *class_at(program *p, LLVMValueRef record, size_t offset) {
     return class_of_global(p, pointer_at(p, record, offset));
 }
 
-static bool reaches(const class_info *from, const class_info *to) {
-    EACH_ITEM (mixin, from->mixins)
-        if (reaches(*mixin, to))
-            return true;
-    return from == to || (from->parent && reaches(from->parent, to));
+static void add_dependent(program *p, class_info *cls, class_info *dependent) {
+    APPEND(p->ir.arena, cls->dependents, dependent);
+    APPEND(p->ir.arena, cls->meta->dependents, dependent->meta);
+}
+
+/* While classes are being read, `top` is some ancestor; following it finds the furthest, and shortens the way. */
+static class_info *find_top(class_info *cls) {
+    while (cls->top != cls) {
+        cls->top = cls->top->top;
+        cls = cls->top;
+    }
+    return cls;
 }
 
 /* The runtime refuses a cycle when the program starts; here it is enough not to follow one. */
-static bool add_edge(program *p, class_info *cls, class_info *target) {
-    if (!cls || !target || (cls->dependents.count ? reaches(target, cls) : cls == target))
-        return false;
-    APPEND(p->ir.arena, target->dependents, cls);
-    APPEND(p->ir.arena, target->meta->dependents, cls->meta);
-    return true;
-}
-
 static void read_class(program *p, LLVMValueRef record) {
     class_info *cls = class_at(p, record, offsetof(msv_class_record, cls));
     class_info *parent = cls ? class_at(p, cls->global, offsetof(msv_class, parent)) : NULL;
-    if (add_edge(p, cls, parent)) {
-        cls->parent = parent;
-        cls->meta->parent = parent->meta;
-    }
+    if (!parent || cls->parent || find_top(parent) == cls)
+        return;
+    add_dependent(p, parent, cls);
+    cls->parent = cls->top = parent;
+    cls->meta->parent = parent->meta;
+}
+
+static void settle_top(program *p, LLVMValueRef record) {
+    class_info *cls = class_at(p, record, offsetof(msv_class_record, cls));
+    if (!cls)
+        return;
+    cls->top = find_top(cls);
+    cls->meta->top = cls->top->meta;
 }
 
 static void read_mixins(program *p, LLVMValueRef record) {
@@ -147,8 +165,9 @@ static void read_mixins(program *p, LLVMValueRef record) {
     LLVMValueRef list = pointer_at(p, record, offsetof(msv_mixins_record, mixins));
     for (size_t i = 0; i < word_at(p, record, offsetof(msv_mixins_record, count)); i++) {
         class_info *mixin = class_at(p, list, i * sizeof(msv_class *));
-        if (!add_edge(p, cls, mixin))
+        if (!cls || !mixin)
             return;
+        add_dependent(p, mixin, cls);
         APPEND(p->ir.arena, cls->mixins, mixin);
         APPEND(p->ir.arena, cls->meta->mixins, mixin->meta);
     }
@@ -168,6 +187,7 @@ static void add_method(program *p, method_info read) {
         return;
     method->selector = method->declaration->selector;
     APPEND(p->ir.arena, method->selector->methods, method);
+    method->selector->has_accessor |= word_at(p, method->record, offsetof(msv_method, accessor_offset)) != 0;
     if (!method->is_function)
         bridge_put(method->selector->by_class, method->owner, method);
 }
@@ -218,6 +238,10 @@ static void read_final(program *p, LLVMValueRef record) {
         return;
     LLVMValueRef code = declare_function(&p->ir, symbol, LLVMGlobalGetValueType(declaration->relay));
     p->changed = true;
+    /* In the linker, the name may belong to a static method of another class with the same name. */
+    if (!LLVMIsDeclaration(code) && LLVMGetLinkage(code) != LLVMAvailableExternallyLinkage)
+        return;
+    LLVMSetVisibility(code, LLVMGetVisibility(method));
     add_method(p,
                (method_info){.record = method, .code = code, .declaration = declaration, .owner = cls, .final = true});
 }
@@ -256,6 +280,8 @@ bool read_records(program *p) {
         read_declaration(p, selectors, *record);
     EACH_ITEM (record, by_kind[MSV_RECORD_CLASS])
         read_class(p, *record);
+    EACH_ITEM (record, by_kind[MSV_RECORD_CLASS])
+        settle_top(p, *record);
     EACH_ITEM (record, by_kind[MSV_RECORD_MIXINS])
         read_mixins(p, *record);
     EACH_ITEM (record, by_kind[MSV_RECORD_METHOD])

@@ -118,18 +118,10 @@ void fork_yield(program *p, const send_fork *fork, LLVMValueRef value) {
 LLVMValueRef fork_call(program *p, const send_fork *fork, LLVMValueRef code, LLVMValueRef method) {
     static const char *const notes[] = {NOTE_FALLBACK, NOTE_CACHE, NOTE_SHARED, NOTE_CLASS, NOTE_PROFILE};
     LLVMValueRef call = LLVMInstructionClone(fork->send->call);
-    set_callee(call, code);
+    redirect_call(p, call, code);
     LLVMSetOperand(call, fork->send->receiver_index + 1, method);
     for (size_t i = 0; i < sizeof notes / sizeof notes[0]; i++)
         LLVMRemoveCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, notes[i], strlen(notes[i]));
-    /* What LLVM has worked out about the site does not hold for the method. */
-    unsigned site_index = fork->send->receiver_index + 2, count = LLVMGetCallSiteAttributeCount(call, site_index);
-    LLVMAttributeRef *known = bridge_allocate(p->ir.arena, (count + 1) * sizeof *known);
-    LLVMGetCallSiteAttributes(call, site_index, known);
-    for (unsigned i = 0; i < count; i++)
-        if (!LLVMIsStringAttribute(known[i]))
-            LLVMRemoveCallSiteEnumAttribute(call, site_index, LLVMGetEnumAttributeKind(known[i]));
-
     LLVMInsertIntoBuilder(p->ir.builder, call);
     if (LLVMIsAInvokeInst(call))
         copy_incoming(LLVMGetUnwindDest(call), LLVMGetInstructionParent(call), LLVMGetUnwindDest(call), fork->original);

@@ -1,7 +1,7 @@
 /* Shared senders: keep a send that seldom runs down to one call, and still give it a cache of its own.
  * Before:  %r = call double @msv_send_area(ptr %self, ptr null)
  * After:   %r = call double @missive.send.area(ptr %self, ptr @missive.site)
- *          define double @missive.send.area(ptr %self, ptr %site) {          ; one for each selector
+ *          define double @missive.send.area(ptr %self, ptr %site) {          ; for all such sends
  *            %r = call double @msv_send_area(ptr %self, ptr %site) "missive-shared"
  * The one send inside then gets guards and cache tests like any other, on whichever site it is given. */
 #include "guards.h"
@@ -13,16 +13,6 @@ static LLVMMetadataRef first_location(LLVMValueRef function) {
             if (is_call_of(instruction, "msv_lookup"))
                 return LLVMInstructionGetDebugLoc(instruction);
     return NULL;
-}
-
-static void copy_value_attributes(program *p, LLVMValueRef call, LLVMValueRef function) {
-    for (unsigned index = LLVMAttributeReturnIndex; index <= LLVMCountParams(function); index++) {
-        unsigned count = LLVMGetAttributeCountAtIndex(function, index);
-        LLVMAttributeRef *attributes = bridge_allocate(p->ir.arena, (count + 1) * sizeof *attributes);
-        LLVMGetAttributesAtIndex(function, index, attributes);
-        for (unsigned i = 0; i < count; i++)
-            LLVMAddCallSiteAttribute(call, index, attributes[i]);
-    }
 }
 
 /* A copy of the relay has the right attributes and debug information. A new entry block leaves its old body dead. */
@@ -39,7 +29,7 @@ static LLVMValueRef make_sender(program *p, const declaration_info *declaration)
     LLVMSetCurrentDebugLocation2(p->ir.builder, first_location(sender));
     LLVMValueRef call =
         LLVMBuildCall2(p->ir.builder, LLVMGlobalGetValueType(sender), declaration->relay, parameters, count, "");
-    copy_value_attributes(p, call, sender);
+    adopt_convention(p, call, declaration->relay);
     set_note(&p->ir, call, NOTE_SHARED, "");
     if (LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind)
         LLVMBuildRetVoid(p->ir.builder);
@@ -55,12 +45,19 @@ bool can_share(program *p, const send *s) {
            !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(s->call));
 }
 
+/* A sender has its relay's target, floating-point mode and view of exceptions, so it serves only relays that agree. */
+static LLVMValueRef sender_for(program *p, declaration_info *declaration) {
+    EACH_ITEM (other, declaration->selector->with_senders)
+        if (bridge_same_attributes((*other)->relay, declaration->relay))
+            return (*other)->sender;
+    declaration->sender = make_sender(p, declaration);
+    APPEND(p->ir.arena, declaration->selector->with_senders, declaration);
+    APPEND(p->ir.arena, p->senders, declaration->sender);
+    return declaration->sender;
+}
+
 void share_send(program *p, const send *s) {
-    if (!s->selector->sender || LLVMGlobalGetValueType(s->selector->sender) != LLVMGetCalledFunctionType(s->call)) {
-        s->selector->sender = make_sender(p, s->declaration);
-        APPEND(p->ir.arena, p->senders, s->selector->sender);
-    }
-    set_callee(s->call, s->selector->sender);
+    redirect_call(p, s->call, sender_for(p, s->declaration));
     LLVMSetOperand(s->call, s->receiver_index + 1, make_site(p, p->options.ways, NULL));
     p->changed = true;
 }

@@ -2,13 +2,16 @@
  * Before:  %r = call double @msv_send_area(ptr %self, ptr @missive.site), !dbg !send
  * After:   %found = call @msv_lookup(ptr %self, ptr @missive.site, ptr @msv_declaration_area), !dbg !send
  *          %r = call double %code(ptr %receiver, ptr %method), !dbg !send
- * The relay is inlined, and all that came from it takes the send's location. Code without locations is left alone. */
-#include "pass.h"
+ * The relay is inlined, and all that came from it takes the send's location. Code without locations is left alone,
+ * and so is a relay whose copies of large structs would swell the sender's frame. */
+#include "frames.h"
 #include <llvm-c/DebugInfo.h>
 
 static void ignore_call(void *data, LLVMValueRef call) { (void)data, (void)call; }
 
 static void inline_relay(program *p, LLVMValueRef call) {
+    if (!attributes_allow_inlining(p, call) || own_frame(p, LLVMGetCalledValue(call), UNKNOWN_FRAME) > ROUGH_FRAME)
+        return;
     add_call_attribute(&p->ir, call, "alwaysinline");
     p->changed |= bridge_inline(p->pipeline, call, ignore_call, NULL);
 }

@@ -24,7 +24,7 @@ MSV_FAST_SELECTOR(3, long, nth, long);
 // CHECK: icmp eq ptr %held.isa, %isa
 // CHECK: icmp eq i64 %held.version, %way.version
 // CHECK-NEXT: br i1 {{.*}} !prof
-// CHECK: call i64 %code(ptr {{.*}}%receiver, ptr %method, i64 {{.*}}3)
+// CHECK: call i64 %code(ptr {{.*}}%receiver, ptr {{.*}}%method, i64 {{.*}}3)
 // CHECK: call i64 @msv_send_scaled(ptr {{.*}}%receiver, ptr {{.*}}[[SITE]], i64 {{.*}}3)
 // UNOPTIMISED-LABEL: define {{.*}} @plain(
 // UNOPTIMISED: icmp eq i64 %held.version, %way.version
