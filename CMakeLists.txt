@@ -32,6 +32,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/include SYM
 install(DIRECTORY include/ DESTINATION include)
 
 add_subdirectory(runtime)
+add_subdirectory(tools/link)
 if(MISSIVE_PASS)
     include(cmake/FindSupportedLLVM.cmake)
 endif()

@@ -4,13 +4,19 @@ add_library(Missive::Missive ALIAS missive)
 add_library(Missive::Static ALIAS missive_static)
 if(NOT PROJECT_IS_TOP_LEVEL)
     include(${CMAKE_CURRENT_LIST_DIR}/MissivePlugin.cmake)
-    missive_load_plugin("$<TARGET_FILE:MissivePass>" "${MISSIVE_LLVM}" "${enclosing_languages}" missive missive_static)
+    missive_set_up_targets("${PROJECT_BINARY_DIR}" "${MISSIVE_LLVM}" "${MISSIVE_CLANG}" "${enclosing_languages}"
+                           missive missive_static)
+endif()
+if(MISSIVE_LLVM)
+    # It has one path in every configuration. The generator expression keeps CMake from adding a folder for each.
+    set_target_properties(MissivePass PROPERTIES LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>" DEBUG_POSTFIX "")
 endif()
 
 include(CMakePackageConfigHelpers)
 set(config lib/cmake/Missive)
 configure_file(cmake/MissiveConfig.cmake.in ${config}/MissiveConfig.cmake @ONLY)
 configure_file(cmake/MissivePlugin.cmake ${config}/MissivePlugin.cmake COPYONLY)
+configure_file(cmake/MissiveLinkStep.cmake ${config}/MissiveLinkStep.cmake COPYONLY)
 write_basic_package_version_file(${config}/MissiveConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${config} DESTINATION lib/cmake)
 

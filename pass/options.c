@@ -1,7 +1,7 @@
 /* Options. A compiler gives them as -mllvm -missive-NAME=VALUE. The linker parses its -mllvm options before it loads
  * a plugin, so there they come from the objects, which record what they were compiled with, and then from
  * MISSIVE_LINK_OPTIONS, which holds one NAME=VALUE a line. */
-#include "pass.h"
+#include "deferral.h"
 #include <stdlib.h>
 
 enum { DEFAULT_WAYS = 2, MAX_WAYS = 8 };
@@ -47,6 +47,12 @@ static unsigned read_digit(program *p, const char **values, option_id id, unsign
     return fallback;
 }
 
+static bool read_lto(program *p, const char **values, bool *valid) {
+    bool is_automatic = values[OPTION_LTO] && !strcmp(values[OPTION_LTO], "auto");
+    bool wanted = is_automatic ? is_for_full_lto(p) : read_digit(p, values, OPTION_LTO, 0, 1, valid);
+    return wanted && !is_native_half(p);
+}
+
 bool read_options(program *p, bool at_link) {
     const char *values[OPTION_COUNT];
     for (option_id id = 0; id < OPTION_COUNT; id++)
@@ -59,7 +65,7 @@ bool read_options(program *p, bool at_link) {
     p->options.at_link = at_link;
     p->options.ways = read_digit(p, values, OPTION_WAYS, DEFAULT_WAYS, MAX_WAYS, &valid);
     p->options.guards = read_digit(p, values, OPTION_GUARDS, 1, 1, &valid);
-    p->options.lto = read_digit(p, values, OPTION_LTO, 0, 1, &valid);
+    p->options.lto = read_lto(p, values, &valid);
     p->options.profile_generate = read_digit(p, values, OPTION_PROFILE_GENERATE, 0, 1, &valid);
     p->options.profile_use = values[OPTION_PROFILE_USE];
     return valid;

@@ -17,6 +17,7 @@
  *
  * Until the last step a send is one ordinary call, so LLVM's inliner prices it as a call and every inlined copy gets a
  * cache of its own. Any stage may be skipped: a send that is left alone is still correct. */
+#include "deferral.h"
 #include "values.h"
 
 /* Sanitizers instrument before the link, and would not see what is lowered in it. */
@@ -52,8 +53,11 @@ static void run_stages(program *p, pipeline_point point) {
     if (early && !deferred)
         specialise_generics(p, at_link ? BEFORE_INLINER : AFTER_INLINER);
     remove_pairs(p);
+    if (deferred && last && has_records)
+        mark_unlowered(p);
     if (deferred)
         return;
+    unmark_unlowered(p);
     if (early && has_records) {
         find_accessors(p);
         guard_sends(p);

@@ -1,11 +1,13 @@
 set(driver ${PROJECT_BINARY_DIR}/bin/missive-cc)
 list(JOIN MISSIVE_SANITIZE_FLAGS " " sanitize_flags)
+include(${PROJECT_SOURCE_DIR}/cmake/ClangOptions.cmake)
+missive_separate_options(${MISSIVE_CLANG} separate_options)
 add_custom_command(
     OUTPUT ${driver}
     COMMAND ${CMAKE_COMMAND} -Dtemplate=${CMAKE_CURRENT_SOURCE_DIR}/missive-cc.in -Doutput=${driver}
             -Dplugin=$<TARGET_FILE:MissivePass> -DMISSIVE_CLANG=${MISSIVE_CLANG}
             -DLLVM_VERSION_MAJOR=${LLVM_VERSION_MAJOR} -DMISSIVE_SANITIZE_FLAGS=${sanitize_flags}
-            -P ${PROJECT_SOURCE_DIR}/cmake/WriteDriver.cmake
+            -DMISSIVE_SEPARATE_OPTIONS=${separate_options} -P ${PROJECT_SOURCE_DIR}/cmake/WriteDriver.cmake
     DEPENDS missive-cc.in MissivePass
     VERBATIM)
 add_custom_target(missive_driver ALL DEPENDS ${driver})
