@@ -19,6 +19,9 @@ bool is_for_full_lto(const program *p) {
     return thin && LLVMIsNull(thin) && !module_flag(p, "UnifiedLTO");
 }
 
+/* Control-flow integrity turns the functions' addresses in records into entries of a jump table, during the link. */
+bool has_jump_tables(const program *p) { return module_flag(p, "CFI Canonical Jump Tables") != NULL; }
+
 bool is_native_half(const program *p) {
     return LLVMGetNamedMetadataNumOperands(p->ir.module, "llvm.embedded.objects") > 0;
 }

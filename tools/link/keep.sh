@@ -21,8 +21,8 @@ keep_libraries() {
     done
 }
 
-list_archive() {
-    "$nm" -Pp "$1" 2>/dev/null || warn "$nm cannot read all of $1, so methods in it may be left out"
+list_file() {
+    "$nm" -Pp "$@" 2>/dev/null || warn "$nm cannot read all of $1, so methods may be left out of the link"
 }
 
 # Prints the input of members.awk. An archive that is named twice is listed once.
@@ -42,8 +42,8 @@ list_symbols() {
             [[ $kind != archive || -z ${taken_whole[place]-} ]] || kind=object
             case $kind in
             object) objects+=("$path") ;;
-            shared) echo "== shared" && "$nm" -Pp --dynamic "$path" 2>/dev/null || true ;;
-            archive) echo "== archive $place" && list_archive "$path" ;;
+            shared) echo "== shared" && list_file "$path" --dynamic ;;
+            archive) echo "== archive $place" && list_file "$path" ;;
             esac
         fi
     done
