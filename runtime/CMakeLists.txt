@@ -4,6 +4,15 @@ target_include_directories(missive_objects PRIVATE ${PROJECT_SOURCE_DIR}/include
 target_compile_options(missive_objects PRIVATE -fno-plt -fno-semantic-interposition -fexceptions
                        $<$<CONFIG:>:-O2> ${MISSIVE_SANITIZE_FLAGS})
 
+# A library that is loaded late may find glibc's static TLS used up. Descriptors, which AArch64 has by default, use it
+# if it is there. Before 2.40, glibc's other path for them clobbers vector registers on x86-64.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-mtls-dialect=gnu2 MISSIVE_HAS_TLS_DESCRIPTORS)
+if(MISSIVE_HAS_TLS_DESCRIPTORS)
+    set_source_files_properties(exit.c lifetimes.c lookup.c mutex.c search.c ways.c
+                                PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only")
+endif()
+
 add_library(missive SHARED $<TARGET_OBJECTS:missive_objects>)
 add_library(missive_static STATIC $<TARGET_OBJECTS:missive_objects>)
 set_target_properties(missive PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

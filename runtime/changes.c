@@ -3,44 +3,51 @@
 
 msv_implementation msv_implement(const msv_method *function, msv_declaration *like, void *context,
                                  void (*destroy)(void *)) {
-    return (msv_implementation){function, msv_declared_selector(like), context, destroy};
-}
-
-/* Setting the method that is already in force keeps its record, and so its guard and its hold on the context. */
-static bool in_force(const msv_class *cls, const msv_selector *selector, msv_implementation implementation) {
-    const msv_method *method = msv_best_method(cls, selector, MSV_WRAPPER_RANK);
-    return method && msv_origin(method) == implementation.function && method->context == implementation.context &&
-           !implementation.destroy;
+    return (msv_implementation){function, msv_declared_selector(like), context, destroy, {0}};
 }
 
 /* If this is refused, the context stays with the caller. */
-static msv_method *put(msv_class *cls, const msv_selector *selector, msv_implementation implementation,
-                       uint32_t flags) {
-    msv_method *method = msv_bind(cls, selector, implementation, flags);
-    if (!method || msv_install(method))
-        return method;
-    if (implementation.destroy)
+static bool install(msv_method *method, const msv_implementation *implementation) {
+    if (msv_install(method))
+        return true;
+    if (implementation->destroy)
         msv_as_allocated(method)->destroy = NULL;
-    return NULL;
-}
-
-bool msv_set_method(msv_class *cls, const msv_selector *selector, msv_implementation implementation) {
-    msv_enter();
-    bool done = msv_usable(cls) && (in_force(cls, selector, implementation) || put(cls, selector, implementation, 0));
-    msv_leave();
-    return done;
+    return false;
 }
 
 static bool remove_method(msv_class *cls, const msv_selector *selector) {
-    msv_method *method = msv_best_method(cls, selector, MSV_WRAPPER_RANK);
+    msv_method *method = msv_definition(cls, selector);
     if (!method)
         return false;
     if (method->flags & MSV_METHOD_FINAL)
         return msv_refuse("the method %s of %s is final, and cannot be removed", selector->name, cls->name);
-    for (; method; method = msv_best_method(cls, selector, MSV_WRAPPER_RANK))
+    for (; method; method = msv_definition(cls, selector))
         msv_rank(method, 0);
     msv_changed(cls, selector);
     return true;
+}
+
+static bool set_method(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation) {
+    msv_method *replaced = msv_definition(cls, selector);
+    if (implementation->saved.owner && msv_would_inherit(cls, selector, implementation))
+        return !replaced || remove_method(cls, selector);
+    msv_method *method = msv_bind(cls, selector, implementation, 0);
+    if (!method || method == replaced)
+        return method != NULL;
+    if (!install(method, implementation))
+        return false;
+    if (replaced && msv_as_allocated(replaced))
+        msv_rank(replaced, 0);
+    if (!msv_as_allocated(method))
+        msv_retire_buried(cls, selector); /* a written method has come up from between others */
+    return true;
+}
+
+bool msv_set_method(msv_class *cls, const msv_selector *selector, msv_implementation implementation) {
+    msv_enter();
+    bool done = msv_usable(cls) && set_method(cls, selector, &implementation);
+    msv_leave();
+    return done;
 }
 
 bool msv_remove_method(msv_class *cls, const msv_selector *selector) {
@@ -50,23 +57,11 @@ bool msv_remove_method(msv_class *cls, const msv_selector *selector) {
     return done;
 }
 
-msv_implementation msv_get_method(msv_class *cls, const msv_selector *selector) {
-    msv_implementation found = {NULL, selector, NULL, NULL};
-    msv_enter();
-    const msv_method *method = msv_usable(cls) ? msv_first_method(cls, selector, MSV_WRAPPER_RANK) : NULL;
-    if (method) {
-        found.function = msv_origin(method);
-        found.context = method->context;
-    }
-    msv_leave();
-    return found;
-}
-
 msv_token msv_wrap(msv_class *cls, const msv_selector *selector, msv_implementation wrapper) {
     msv_token token = {NULL, 0};
     msv_enter();
-    msv_method *method = msv_usable(cls) ? put(cls, selector, wrapper, MSV_METHOD_WRAPPER) : NULL;
-    if (method)
+    msv_method *method = msv_usable(cls) ? msv_bind(cls, selector, &wrapper, MSV_METHOD_WRAPPER) : NULL;
+    if (method && install(method, &wrapper))
         token = (msv_token){cls, method->rank};
     msv_leave();
     return token;
@@ -92,20 +87,24 @@ void msv_invalidate(msv_class *cls, const msv_selector *selector) {
     msv_leave();
 }
 
-/* Even a retired record may be in a slot: as a lookup function's answer, or as the position of a running wrapper. */
-void msv_discard_method(msv_allocated_method *made, msv_node **dead) {
+/* Even a retired record may be in a slot: as a lookup function's answer, or as the position of its super sends. Those
+ * of a borrowed method may be for any selector. */
+void msv_discard_method(msv_allocated_method *made) {
     msv_method *method = &made->method;
-    if (method->rank || method->flags & MSV_METHOD_CACHED_UNRANKED)
-        msv_changed(method->owner, method->selector);
-    msv_forget_method(method, dead);
+    if (method->rank || made->cached_unranked)
+        msv_changed(method->owner, method->flags & MSV_METHOD_BORROWED ? NULL : method->selector);
+    msv_forget_method(method);
+}
+
+/* The runtime calls the methods of its own selectors from releases, clones and questions, none of which is a send. */
+static bool may_be_in_use(const msv_method *retired) {
+    return !__libc_single_threaded && retired->selector->reserved && !(retired->flags & MSV_METHOD_KEEPER);
 }
 
 void msv_reclaim(void) {
-    msv_node *dead = NULL;
     msv_enter();
     EACH_NODE (node, msv_allocated_retired)
-        msv_discard_method(ITEM_OF(node, msv_allocated_method), &dead);
-    msv_free_outgrown();
+        if (!may_be_in_use(&ITEM_OF(node, msv_allocated_method)->method))
+            msv_discard_method(ITEM_OF(node, msv_allocated_method));
     msv_leave();
-    msv_destroy_methods(dead);
 }

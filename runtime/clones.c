@@ -4,17 +4,22 @@
 #include <malloc.h>
 #include <string.h>
 
-/* A bytewise copy of fields that a dealloc releases would be released twice. */
+/* A bytewise copy of what a dealloc releases would be released twice. Any dealloc may reach any of the object's bytes,
+ * through a cast or a send. */
 static bool may_clone(msv_class *cls) {
-    for (msv_order order = {cls, false}; order.next;) {
-        const msv_class *each = msv_order_next(&order);
-        bool has_fields = each->parent && each->instance_size > sizeof(msv_object) && !each->object;
-        if (has_fields && msv_best_method(each, msv_reserved.dealloc, MSV_WRAPPER_RANK) &&
-            !msv_best_method(each, msv_reserved.cloned, MSV_WRAPPER_RANK))
-            return msv_refuse("cannot clone an instance of %s: %s has a dealloc method but no msv_cloned", cls->name,
-                              each->name);
+    if (cls->flags & MSV_CLASS_META)
+        return msv_refuse("cannot clone the class %s", cls->name);
+    if (cls->instance_size == sizeof(msv_object) && !RELAXED(cls->trailing_bytes))
+        return true;
+    for (const msv_method *dealloc = NULL;;) {
+        bool cacheable;
+        dealloc = msv_resolve_by_ancestors(cls, msv_reserved.dealloc, dealloc, &cacheable);
+        if (!dealloc || dealloc == msv_reserved.root_dealloc)
+            return true;
+        if (!msv_outermost_method(dealloc->owner, msv_reserved.cloned))
+            return msv_refuse("cannot clone an instance of %s: %s %s has a dealloc method but no msv_cloned", cls->name,
+                              msv_describe(dealloc->owner), dealloc->owner->name);
     }
-    return !(cls->flags & MSV_CLASS_META) || msv_refuse("cannot clone the class %s", cls->name);
 }
 
 void *msv_clone(void *prototype) {
@@ -31,8 +36,8 @@ void *msv_clone(void *prototype) {
 
     const msv_object *original = prototype;
     /* Only the allocator knows how many trailing bytes there are. */
-    size_t size = RELAXED(original->count) & MSV_COUNT_HEAP ? malloc_usable_size(prototype) : cls->instance_size;
-    msv_object *clone = msv_allocate(size, cls->instance_alignment);
+    size_t size = msv_is_on_heap(original) ? malloc_usable_size(prototype) : cls->instance_size;
+    msv_object *clone = msv_aligned(size, cls->instance_alignment);
     if (!clone)
         return NULL;
     memcpy(clone + 1, original + 1, size - sizeof *clone);

@@ -6,19 +6,17 @@
 
 static msv_table conformances;
 
-static size_t hash_of(const msv_class *cls, const msv_type *type) {
-    return cls ? msv_hash_word((uintptr_t)cls) : msv_hash_text(type->name);
-}
-
 void msv_add_conformance(msv_conformance *record) {
     record->serial = msv_next_serial();
-    msv_table_add(&conformances, &record->node, hash_of(record->cls, record->type));
+    size_t hash = record->cls ? msv_hash_word((uintptr_t)record->cls) : msv_hash_text(record->type->name);
+    msv_table_add(&conformances, &record->node, hash);
 }
 
 void msv_remove_conformance(msv_conformance *record) { msv_table_remove(&conformances, &record->node); }
 
 static bool same_selector(const msv_declaration *a, const msv_declaration *b) {
-    return a && b && strcmp(a->name, b->name) == 0 && memcmp(a->types, b->types, sizeof a->types) == 0;
+    const msv_selector *selector = a && b ? msv_intern_declaration((msv_declaration *)a) : NULL;
+    return selector && selector == msv_intern_declaration((msv_declaration *)b);
 }
 
 static bool same_protocol(const msv_protocol *a, const msv_protocol *b) {
@@ -35,19 +33,37 @@ static bool implies(const msv_protocol *protocol, const msv_protocol *wanted) {
     return same_protocol(protocol, wanted);
 }
 
-/* Of several, prefers the least likely to be unloaded first: the asking file's own, or else the oldest. */
-static const msv_conformance *find(const msv_class *cls, const msv_type *type, const msv_protocol *protocol) {
+/* Several images may have the conformance, such as two versions of a plugin. After the asking file's own, the best
+ * is that of the value's maker, which cannot be unloaded too soon; and then the program's. */
+static int merit(const msv_conformance *record, const msv_type *type) {
+    return msv_in_same_image(record, type) ? 2 : msv_came_with_program(record);
+}
+
+/* Among equals, the newest shadows the rest, as a method does. */
+static bool is_better(const msv_conformance *record, const msv_conformance *other, const msv_type *type) {
+    int lead = merit(record, type) - merit(other, type);
+    return lead ? lead > 0 : record->serial > other->serial;
+}
+
+static const msv_conformance *find_for_type(const msv_type *type, const msv_protocol *protocol) {
     const msv_conformance *found = NULL;
-    EACH_NODE (node, msv_bucket(&conformances, hash_of(cls, type))) {
+    EACH_NODE (node, msv_bucket(&conformances, msv_hash_text(type->name))) {
         const msv_conformance *record = ITEM_OF(node, msv_conformance);
-        if (record->cls != cls || (!cls && !msv_same_type(record->type, type)) || !implies(record->protocol, protocol))
+        if (record->cls || !msv_same_type(record->type, type) || !implies(record->protocol, protocol))
             continue;
         if (record->protocol == protocol)
             return record;
-        if (!found || record->serial < found->serial)
+        if (!found || is_better(record, found, type))
             found = record;
     }
     return found;
+}
+
+static bool class_conforms(const msv_class *cls, const msv_protocol *protocol) {
+    EACH_NODE (node, msv_bucket(&conformances, msv_hash_word((uintptr_t)cls)))
+        if (ITEM_OF(node, msv_conformance)->cls == cls && implies(ITEM_OF(node, msv_conformance)->protocol, protocol))
+            return true;
+    return false;
 }
 
 bool msv_object_conforms(const void *object, const msv_protocol *protocol) {
@@ -55,14 +71,14 @@ bool msv_object_conforms(const void *object, const msv_protocol *protocol) {
     bool found = false;
     msv_enter();
     for (msv_order order = {isa && msv_usable(isa) ? isa : NULL, false}; order.next && !found;)
-        found = find(msv_order_next(&order), NULL, protocol) != NULL;
+        found = class_conforms(msv_order_next(&order), protocol);
     msv_leave();
     return found;
 }
 
 const void *msv_find_witnesses(const msv_type *type, const msv_protocol *protocol) {
     msv_enter();
-    const msv_conformance *record = find(NULL, type, protocol);
+    const msv_conformance *record = find_for_type(type, protocol);
     const msv_witness *first = record ? record->witnesses : NULL;
     for (size_t i = 0; record && !same_selector(record->protocol->selectors[i], protocol->selectors[0]); i++)
         first++;

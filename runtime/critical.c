@@ -1,18 +1,18 @@
 /* The runtime lock, and errors.
- * One lock covers every change and every slow lookup. The error handler is user code, so a refusal made under the lock
- * waits in a buffer until the lock is released. */
+ * One lock covers every change and every slow lookup. The error handler and the destructors of contexts are user code,
+ * so a refusal or a death under the lock leaves an errand for when the lock is released. */
 #include "runtime.h"
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/single_threaded.h>
 
 enum { MESSAGE_SIZE = 1024 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char refusal[MESSAGE_SIZE];
+bool msv_has_errands;
 msv_error_handler *msv_current_error_handler;
 
 uint64_t msv_last_serial = 1;
@@ -43,22 +43,36 @@ void msv_enter(void) {
         msv_start();
 }
 
-__attribute__((noinline)) static void leave_and_report(void) {
-    char message[MESSAGE_SIZE];
-    memcpy(message, refusal, sizeof message);
-    refusal[0] = '\0';
-    msv_leave();
-    msv_report("%s", message);
-}
-
-void msv_leave(void) {
-    if (UNLIKELY(refusal[0])) {
-        leave_and_report();
-        return;
-    }
+static void unlock(void) {
     if (SANITIZER_LISTENS)
         AnnotateIgnoreWritesEnd(__FILE__, __LINE__);
     drop_lock();
+}
+
+__attribute__((noinline)) static void unlock_and_report(void) {
+    char message[MESSAGE_SIZE];
+    memcpy(message, refusal, sizeof message);
+    refusal[0] = '\0';
+    unlock();
+    msv_report("%s", message);
+}
+
+__attribute__((noinline)) static void leave_with_errands(void) {
+    msv_withdraw_unheld_classes();
+    msv_node *dead = msv_take_dead_methods();
+    msv_has_errands = false;
+    if (refusal[0])
+        unlock_and_report();
+    else
+        unlock();
+    msv_destroy_methods(dead);
+}
+
+void msv_leave(void) {
+    if (UNLIKELY(msv_has_errands))
+        leave_with_errands();
+    else
+        unlock();
 }
 
 /* A child of fork gets the runtime between two changes, with the lock free. */
@@ -78,6 +92,7 @@ static void print(const char *message) { (void)fprintf(stderr, "missive: %s\n", 
 
 bool msv_refuse(const char *format, ...) {
     FORMAT_INTO(refusal, format);
+    msv_has_errands = true;
     return false;
 }
 

@@ -11,7 +11,7 @@ void __cxa_finalize(void *owner);
 int __cxa_thread_atexit_impl(void (*handler)(void *), void *argument, void *address_in_image);
 
 static bool watching_main_thread; /* its address also names the owner of the handler */
-static THREAD_LOCAL bool renewing;
+static _Thread_local bool renewing;
 
 static void on_exit_begun(void *unused) {
     (void)unused;
@@ -37,6 +37,7 @@ void msv_watch_for_exit(bool loading_program) {
     __cxa_atexit(on_exit_begun, NULL, &watching_main_thread);
     if (!watching_main_thread && gettid() == getpid()) {
         watching_main_thread = true;
-        __cxa_thread_atexit_impl(on_exit_begun, NULL, &watching_main_thread);
+        /* Such a destructor keeps its library loaded, so it is libc's own, and runs the handler if that is still there. */
+        __cxa_thread_atexit_impl(__cxa_finalize, &watching_main_thread, (void *)__cxa_finalize);
     }
 }

@@ -1,44 +1,136 @@
 /* Methods: the records in each class's table.
  * - A record with a rank is in force. Among those for one selector, the highest rank answers: wrappers, newest first,
- *   then the newest definition. Older definitions wait beneath it for its library to be unloaded.
+ *   then the newest definition.
+ * - A definition that was written in source waits beneath newer ones, in case their library is unloaded. One that was
+ *   set at run time waits only directly beneath a written one, which a library has brought since.
  * - A record with rank 0 is retired, or is a lookup function's answer. A send may still be running it, so it stays
  *   until its class or library goes or msv_reclaim is called. Binding the same function and context again reuses it,
  *   which keeps memory flat, and gives a restored MSV_METHOD its guard back.
- *   It also keeps the context of a restored closure alive, since the record still has its destructor.
- * - Records in force are hashed by selector, and retired ones by what they would be reused for. */
+ * - Definitions and the outermost wrapper are hashed by selector, and retired records by what they would be reused for.
+ *   Inner wrappers are reached from their neighbours, so any number of them leaves every chain short. */
 #include "slots.h"
-#include <stdlib.h>
 
 size_t msv_final_methods;
 msv_node *msv_allocated_in_force, *msv_allocated_retired;
+static msv_node *dead_methods;
 static msv_table wrappers; /* so that a token can be checked even after its class has gone */
+
+/* What tells one of a class's records from another. */
+typedef struct {
+    const msv_selector *selector;
+    const msv_method *origin;
+    void *context;
+    msv_shared_context *shared; /* that it must have a share in, if any */
+    uint64_t lender;
+    bool wraps;
+} binding;
 
 const msv_method *msv_origin(const msv_method *method) {
     return msv_as_allocated(method) ? msv_as_allocated(method)->origin : method;
 }
 
-static size_t reuse_hash(const msv_selector *selector, const msv_method *origin, const void *context) {
-    return msv_hash_word((uintptr_t)selector + 3 * (uintptr_t)origin + 5 * (uintptr_t)context);
+static binding binding_of(const msv_method *method) {
+    return (binding){.selector = method->selector,
+                     .origin = msv_origin(method),
+                     .context = method->context,
+                     .lender = msv_lender_of(method),
+                     .wraps = method->flags & MSV_METHOD_WRAPPER};
 }
 
-static msv_method *find_retired(msv_class *cls, const msv_selector *selector, const msv_method *origin, void *context,
-                                uint32_t flags) {
-    EACH_NODE (node, msv_bucket(&cls->state->methods, reuse_hash(selector, origin, context))) {
-        msv_method *method = ITEM_OF(node, msv_method);
-        if (!method->rank && method->selector == selector && msv_origin(method) == origin &&
-            method->context == context && !((method->flags ^ flags) & MSV_METHOD_WRAPPER))
-            return method;
-    }
+static bool is_bound_as(const msv_method *method, const binding *wanted) {
+    if (method->selector != wanted->selector || msv_origin(method) != wanted->origin ||
+        method->context != wanted->context)
+        return false;
+    if (wanted->shared && msv_as_allocated(method)->shared != wanted->shared)
+        return false;
+    return msv_lender_of(method) == wanted->lender && !!(method->flags & MSV_METHOD_WRAPPER) == wanted->wraps;
+}
+
+static size_t address_hash(const void *address) { return msv_hash_word((uintptr_t)address); }
+
+static size_t reuse_hash(const binding *key) {
+    return msv_hash_word((uintptr_t)key->selector + 3 * (uintptr_t)key->origin + 5 * (uintptr_t)key->context +
+                         key->lender);
+}
+
+static msv_method *find_retired(const msv_class *cls, const binding *wanted) {
+    EACH_NODE (node, msv_bucket(&cls->state->methods, reuse_hash(wanted)))
+        if (!ITEM_OF(node, msv_method)->rank && is_bound_as(ITEM_OF(node, msv_method), wanted))
+            return ITEM_OF(node, msv_method);
     return NULL;
 }
 
 /* A counted context may be set any number of times. Only one such record is filed for reuse, so chains stay short. */
 static size_t retired_hash(const msv_method *method) {
     const msv_allocated_method *made = msv_as_allocated(method);
-    if (made && made->destroy &&
-        find_retired(method->owner, method->selector, made->origin, method->context, method->flags))
-        return msv_hash_word((uintptr_t)method);
-    return reuse_hash(method->selector, msv_origin(method), method->context);
+    binding key = binding_of(method);
+    return made && made->destroy && find_retired(method->owner, &key) ? address_hash(method) : reuse_hash(&key);
+}
+
+static msv_method *best_below(const msv_class *cls, const msv_selector *selector, uint64_t rank) {
+    msv_method *best = NULL;
+    EACH_NODE (node, msv_bucket(&cls->state->methods, address_hash(selector))) {
+        msv_method *method = ITEM_OF(node, msv_method);
+        if (method->selector == selector && method->rank < rank && method->rank > (best ? best->rank : 0))
+            best = method;
+    }
+    return best;
+}
+
+msv_method *msv_outermost_method(const msv_class *cls, const msv_selector *selector) {
+    return best_below(cls, selector, UINT64_MAX);
+}
+
+msv_method *msv_definition(const msv_class *cls, const msv_selector *selector) {
+    return best_below(cls, selector, MSV_WRAPPER_RANK);
+}
+
+static msv_wrapping *wrapping_of(const msv_method *wrapper) { return &msv_as_allocated(wrapper)->role->wrapping; }
+
+static msv_method *outermost_wrapper(const msv_class *cls, const msv_selector *selector) {
+    msv_method *method = msv_outermost_method(cls, selector);
+    return method && method->flags & MSV_METHOD_WRAPPER ? method : NULL;
+}
+
+/* A wrapper that was taken off while it ran has lost its neighbours, and goes by its old rank. */
+msv_method *msv_wrapped_by(const msv_method *wrapper) {
+    msv_method *inner =
+        wrapper->rank ? wrapping_of(wrapper)->inner : outermost_wrapper(wrapper->owner, wrapper->selector);
+    while (inner && inner->rank > wrapping_of(wrapper)->by_rank.hash)
+        inner = wrapping_of(inner)->inner;
+    return inner ? inner : msv_definition(wrapper->owner, wrapper->selector);
+}
+
+msv_method *msv_find_wrapper(uint64_t rank) {
+    EACH_NODE (node, msv_bucket(&wrappers, rank))
+        if (node->hash == rank)
+            return &CONTAINER_OF(node, msv_allocated_method, role)->method;
+    return NULL;
+}
+
+static void rehash(msv_method *method, size_t hash) {
+    msv_table_remove(&method->owner->state->methods, &method->node);
+    msv_table_add(&method->owner->state->methods, &method->node, hash);
+}
+
+static void push_wrapper(msv_method *wrapper, uint64_t rank) {
+    msv_method *inner = outermost_wrapper(wrapper->owner, wrapper->selector);
+    *wrapping_of(wrapper) = (msv_wrapping){.inner = inner};
+    msv_table_add(&wrappers, &wrapping_of(wrapper)->by_rank, rank);
+    if (inner) {
+        wrapping_of(inner)->outer = wrapper;
+        rehash(inner, address_hash(inner));
+    }
+}
+
+static void close_gap_left_by(const msv_method *wrapper) {
+    msv_method *outer = wrapping_of(wrapper)->outer, *inner = wrapping_of(wrapper)->inner;
+    if (inner)
+        wrapping_of(inner)->outer = outer;
+    if (outer)
+        wrapping_of(outer)->inner = inner;
+    else if (inner)
+        rehash(inner, address_hash(inner->selector));
 }
 
 static void count_final(const msv_method *method, int change) {
@@ -52,7 +144,7 @@ static void count_final(const msv_method *method, int change) {
 static void unfile(msv_method *method) {
     count_final(method, -1);
     if (method->rank & MSV_WRAPPER_RANK)
-        msv_table_remove(&wrappers, msv_as_allocated(method)->by_rank);
+        msv_table_remove(&wrappers, &wrapping_of(method)->by_rank);
     if (!method->node.back)
         return;
     msv_table_remove(&method->owner->state->methods, &method->node);
@@ -60,103 +152,119 @@ static void unfile(msv_method *method) {
         msv_list_remove(&msv_as_allocated(method)->node);
 }
 
-/* Files the record under its new rank. Sends see the difference only after msv_changed. */
+/* Files the record under its new rank. Sends see the difference only after msv_changed; a running observer reads it. */
 void msv_rank(msv_method *method, uint64_t rank) {
+    if (method->rank & MSV_WRAPPER_RANK)
+        close_gap_left_by(method);
     unfile(method);
-    method->rank = rank;
-    count_final(method, 1);
     if (rank & MSV_WRAPPER_RANK)
-        msv_table_add(&wrappers, msv_as_allocated(method)->by_rank, rank);
-    size_t hash = rank ? msv_hash_word((uintptr_t)method->selector) : retired_hash(method);
-    msv_table_add(&method->owner->state->methods, &method->node, hash);
+        push_wrapper(method, rank);
+    __atomic_store_n(&method->rank, rank, __ATOMIC_RELAXED);
+    count_final(method, 1);
+    msv_table_add(&method->owner->state->methods, &method->node,
+                  rank ? address_hash(method->selector) : retired_hash(method));
     if (msv_as_allocated(method))
         msv_list_push(rank ? &msv_allocated_in_force : &msv_allocated_retired, &msv_as_allocated(method)->node);
 }
 
-msv_method *msv_best_method(const msv_class *cls, const msv_selector *selector, uint64_t below_rank) {
-    msv_method *best = NULL;
-    EACH_NODE (node, msv_bucket(&cls->state->methods, msv_hash_word((uintptr_t)selector))) {
-        msv_method *method = ITEM_OF(node, msv_method);
-        if (method->selector == selector && method->rank < below_rank && method->rank > (best ? best->rank : 0))
-            best = method;
-    }
-    return best;
-}
-
-msv_method *msv_find_wrapper(uint64_t rank) {
-    EACH_NODE (node, msv_bucket(&wrappers, rank))
-        if (node->hash == rank)
-            return &((msv_allocated_method *)((char *)node - offsetof(msv_allocated_method, by_rank)))->method;
-    return NULL;
-}
-
-static bool fits(const msv_class *cls, const msv_selector *selector, msv_implementation implementation) {
-    if (!selector || !implementation.function || !implementation.signature)
+static bool fits(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation) {
+    if (!selector || !implementation->function || !implementation->signature)
         return msv_refuse("a method of %s needs a selector and a function", cls->name);
-    if (!msv_same_types(selector, implementation.signature))
-        return msv_refuse("a function for (%s) cannot be the method %s (%s) of %s", implementation.signature->spelling,
+    if (!msv_same_types(selector, implementation->signature))
+        return msv_refuse("a function for (%s) cannot be the method %s (%s) of %s", implementation->signature->spelling,
                           selector->name, selector->spelling, cls->name);
-    const msv_method *function = implementation.function;
+    const msv_method *function = implementation->function;
     const msv_class *self = function->flags & MSV_METHOD_CLASS_SIDE ? MSV_CLASS(msv_class) : function->self_class;
     if (self != MSV_CLASS(msv_object) && !msv_inherits(cls, self))
         return msv_refuse("a function whose Self is %s cannot be the method %s of %s %s", self->name, selector->name,
                           msv_describe(cls), cls->name);
-    return true;
+    return msv_size_agrees(self, function->self_size, "the function");
 }
 
-/* Gives a retired record that would be this method of cls. */
-msv_method *msv_bind(msv_class *cls, const msv_selector *selector, msv_implementation implementation, uint32_t flags) {
-    if (!fits(cls, selector, implementation))
-        return NULL;
-    const msv_method *origin = implementation.function;
-    msv_method *reused =
-        implementation.destroy ? NULL : find_retired(cls, selector, origin, implementation.context, flags);
-    if (reused) {
-        if (msv_as_allocated(reused))
-            reused->flags |= MSV_METHOD_CACHED_UNRANKED;
-        msv_announce_release(&reused->code);
-        return reused;
-    }
+static msv_method *find_reusable(const msv_class *cls, const binding *wanted) {
+    msv_method *method = wanted->wraps ? NULL : msv_definition(cls, wanted->selector);
+    while (method && !is_bound_as(method, wanted))
+        method = best_below(cls, wanted->selector, method->rank);
+    return method ? method : find_retired(cls, wanted);
+}
 
-    msv_allocated_method *made = malloc(sizeof *made + (flags & MSV_METHOD_WRAPPER ? sizeof(msv_node) : 0));
+static msv_method *allocate(msv_class *cls, const binding *key, void (*destroy)(void *), uint32_t flags) {
+    bool has_role = key->wraps || key->lender;
+    msv_allocated_method *made = malloc(sizeof *made + (has_role ? sizeof *made->role : 0));
     if (!made) {
         msv_refuse_memory();
         return NULL;
     }
-    *made = (msv_allocated_method){.origin = origin, .destroy = implementation.destroy};
-    made->method = (msv_method){.flags = flags | MSV_METHOD_ALLOCATED | MSV_METHOD_CACHED_UNRANKED,
-                                .code = origin->code,
-                                .accessor_offset = origin->accessor_offset,
-                                .selector = selector,
+    *made = (msv_allocated_method){.origin = key->origin, .destroy = destroy, .cached_unranked = true};
+    made->method = (msv_method){.flags = flags | MSV_METHOD_ALLOCATED,
+                                .code = key->origin->code,
+                                .accessor_offset = key->origin->accessor_offset,
+                                .selector = key->selector,
                                 .owner = cls,
-                                .position = flags & MSV_METHOD_WRAPPER ? (const void *)&made->method : cls,
-                                .context = implementation.context};
+                                .position = has_role ? (const void *)&made->method : cls,
+                                .context = key->context};
+    if (key->lender) {
+        made->method.flags |= MSV_METHOD_BORROWED;
+        made->role->lender = key->lender;
+    }
+    if (key->shared) {
+        made->shared = key->shared;
+        made->destroy = key->shared->destroy;
+        key->shared->sharers++;
+    }
     msv_rank(&made->method, 0);
-    msv_announce_release(&made->method.code);
     return &made->method;
 }
 
-/* Only one definition from each library need wait beneath the others: unloading takes them all together. */
-static void retire_superseded(const msv_method *newest) {
-    msv_method *older = msv_best_method(newest->owner, newest->selector, newest->rank);
-    while (older && !msv_unloaded_together(older, newest))
-        older = msv_best_method(newest->owner, newest->selector, older->rank);
-    if (older)
-        msv_rank(older, 0);
+/* Gives a record that would be this method of cls: a retired one, or a definition that it has already. */
+msv_method *msv_bind(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation,
+                     uint32_t flags) {
+    if (!fits(cls, selector, implementation))
+        return NULL;
+    binding key = {selector, implementation->function, implementation->context, .wraps = flags & MSV_METHOD_WRAPPER};
+    if (implementation->saved.context && !implementation->destroy) {
+        msv_shared_context *shared = msv_find_shared_context(implementation->saved.context);
+        if (!shared) {
+            msv_refuse("a saved method cannot be the method %s of %s: its context has been destroyed", selector->name,
+                       cls->name);
+            return NULL;
+        }
+        key.shared = shared->context == key.context ? shared : NULL;
+    }
+    if (implementation->saved.owner != cls->state->serial && !key.wraps && !msv_is_chained(selector))
+        key.lender = implementation->saved.owner;
+
+    msv_method *method = implementation->destroy ? NULL : find_reusable(cls, &key);
+    if (!method)
+        method = allocate(cls, &key, implementation->destroy, flags);
+    else if (msv_as_allocated(method) && !method->rank)
+        msv_as_allocated(method)->cached_unranked = true;
+    if (method)
+        msv_announce_release(&method->code);
+    return method;
 }
 
-/* Puts a retired record in force. */
+/* Retires each definition that was set at run time and has no written one directly above it. */
+void msv_retire_buried(const msv_class *cls, const msv_selector *selector) {
+    for (msv_method *above = msv_definition(cls, selector), *below; above;) {
+        below = best_below(cls, selector, above->rank);
+        if (below && msv_as_allocated(above) && msv_as_allocated(below))
+            msv_rank(below, 0);
+        else
+            above = below;
+    }
+}
+
+/* Puts a record in force, above the rest. */
 bool msv_install(msv_method *method) {
-    bool wraps = method->flags & MSV_METHOD_WRAPPER;
-    msv_rank(method, msv_next_serial() | (wraps ? MSV_WRAPPER_RANK : 0));
+    uint64_t old_rank = method->rank;
+    msv_rank(method, msv_next_serial() | (method->flags & MSV_METHOD_WRAPPER ? MSV_WRAPPER_RANK : 0));
     if (!msv_finals_hold(method->owner, method->selector)) {
-        msv_rank(method, 0);
+        msv_rank(method, old_rank);
         return false;
     }
-    if (!wraps) {
-        method->flags &= ~MSV_METHOD_CACHED_UNRANKED;
-        retire_superseded(method);
-    }
+    if (msv_as_allocated(method) && method->position == method->owner)
+        msv_as_allocated(method)->cached_unranked = false;
     msv_announce_release(&method->code);
     msv_changed(method->owner, method->selector);
     return true;
@@ -167,23 +275,39 @@ static void release(void *object) { msv_release(object); }
 /* Leaves a reference with cls, as the context of a record that is never in force. */
 bool msv_release_later(msv_class *cls, void *object) {
     static const msv_method keeper = {.self_class = MSV_CLASS(msv_object)};
-    const msv_selector *any = msv_reserved.cloned;
-    if (find_retired(cls, any, &keeper, object, 0)) {
+    binding key = {.selector = msv_reserved.cloned, .origin = &keeper, .context = object};
+    if (find_retired(cls, &key)) {
         msv_release(object); /* not the last: cls has another already */
         return true;
     }
-    return msv_bind(cls, any, (msv_implementation){&keeper, any, object, release}, 0) != NULL;
+    return allocate(cls, &key, release, MSV_METHOD_KEEPER) != NULL;
 }
 
-/* The caller retires the slots that may hold the record, and destroys the dead once the lock is released. */
-void msv_forget_method(msv_method *method, msv_node **dead) {
+/* For a class that is losing all its records, so that their order no longer matters. */
+void msv_drop_method(msv_method *method) {
     unfile(method);
     method->rank = 0;
     msv_allocated_method *made = msv_as_allocated(method);
-    if (made) {
-        made->node.next = *dead;
-        *dead = &made->node;
-    }
+    if (!made)
+        return;
+    if (made->shared && !msv_stop_sharing(made->shared))
+        made->destroy = NULL;
+    made->node.next = dead_methods;
+    dead_methods = &made->node;
+    msv_has_errands = true;
+}
+
+/* The caller retires the slots that may hold the record. It is destroyed when the lock is released. */
+void msv_forget_method(msv_method *method) {
+    if (method->rank & MSV_WRAPPER_RANK)
+        close_gap_left_by(method);
+    msv_drop_method(method);
+}
+
+msv_node *msv_take_dead_methods(void) {
+    msv_node *dead = dead_methods;
+    dead_methods = NULL;
+    return dead;
 }
 
 void msv_destroy_methods(msv_node *dead) {

@@ -23,7 +23,7 @@ typedef struct {
 } overflow;
 
 static msv_table overflows;
-static THREAD_LOCAL uint32_t thread_id;
+static _Thread_local uint32_t thread_id;
 
 /* The thread that survives a fork keeps its id, and so its locks. The kernel may give that id to a new thread, which
  * then takes the survivor's real one instead. */

@@ -1,30 +1,18 @@
 /* Introspection. A class's parent is read with no lock; whatever involves mixins or methods takes it. */
 #include "runtime.h"
 
-static msv_class *visible(msv_class *cls) {
-    while (cls && cls->object)
-        cls = ACQUIRE(cls->parent);
-    return cls;
-}
-
-msv_class *msv_class_of(const void *receiver) { return visible(msv_isa(receiver)); }
-
-static bool order_has(msv_class *start, const msv_class *cls) {
-    for (msv_order order = {start, false}; order.next;)
-        if (msv_order_next(&order) == cls)
-            return true;
-    return false;
-}
+msv_class *msv_class_of(const void *receiver) { return msv_visible(msv_isa(receiver)); }
 
 bool msv_is_kind_of(const void *receiver, const msv_class *cls) {
     msv_class *isa = msv_isa(receiver);
-    for (const msv_class *each = isa; each; each = ACQUIRE(each->parent))
+    msv_class *nearest = cls && cls->object ? isa : msv_visible(isa);
+    for (const msv_class *each = nearest; each; each = ACQUIRE(each->parent))
         if (each == cls)
             return true;
     if (!isa || !cls || !RELAXED(cls->mixed_in))
         return false;
     msv_enter();
-    bool found = msv_usable(isa) && order_has(isa, cls);
+    bool found = msv_usable(isa) && msv_skip_past(&(msv_order){isa, false}, cls);
     msv_leave();
     return found;
 }
@@ -34,7 +22,7 @@ void *msv_cast(const void *receiver, const msv_class *cls) {
 }
 
 const char *msv_class_name(const msv_class *cls) { return cls ? cls->name : NULL; }
-msv_class *msv_class_parent(const msv_class *cls) { return cls ? visible(ACQUIRE(cls->parent)) : NULL; }
+msv_class *msv_class_parent(const msv_class *cls) { return cls ? msv_visible(ACQUIRE(cls->parent)) : NULL; }
 size_t msv_class_instance_size(const msv_class *cls) { return cls ? cls->instance_size : 0; }
 const char *msv_selector_name(const msv_selector *selector) { return selector ? selector->name : NULL; }
 
@@ -51,7 +39,7 @@ size_t msv_list_methods(msv_class *cls, const msv_selector **selectors, size_t c
     const msv_table *methods = msv_usable(cls) ? &cls->state->methods : &(msv_table){0};
     for (msv_node *node = msv_table_next(methods, NULL); node; node = msv_table_next(methods, node)) {
         const msv_method *method = ITEM_OF(node, msv_method);
-        if (method == msv_best_method(cls, method->selector, MSV_WRAPPER_RANK) && count++ < capacity)
+        if (method == msv_definition(cls, method->selector) && count++ < capacity)
             selectors[count - 1] = method->selector;
     }
     msv_leave();
@@ -63,7 +51,7 @@ size_t msv_list_order(msv_class *cls, msv_class **classes, size_t capacity) {
     msv_enter();
     for (msv_order order = {msv_usable(cls) ? cls : NULL, false}; order.next;) {
         msv_class *each = msv_order_next(&order);
-        if (!each->object && count++ < capacity)
+        if (count++ < capacity)
             classes[count - 1] = each;
     }
     msv_leave();

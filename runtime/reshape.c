@@ -1,7 +1,8 @@
 /* Changing a class's parent and mixins. A change is made, checked against the final methods, and only then published by
  * retiring slots; until that step it can be undone unseen, since only the holder of the lock follows edges. */
 #include "slots.h"
-#include <stdlib.h>
+
+enum { MAX_FORMER_BRANCHES = 64 };
 
 static bool depends_on(const msv_class *dependent, msv_class *cls) {
     msv_affected(cls);
@@ -16,29 +17,102 @@ static void publish_change(msv_class *cls) {
         msv_changed(metaclass(cls), NULL);
 }
 
-/* An own class borrows the name of its object's class, which may now be another, and outlive the old one. */
-static void rename_own_classes(msv_class *cls) {
-    EACH_LISTED (each, cls->object && cls->name != cls->parent->name ? msv_affected(cls) : NULL)
-        PUBLISH(each->name, cls->parent->name);
-}
-
 static void relink(msv_class *cls, msv_class *parent) {
-    msv_list_remove(&cls->state->to_parent.node);
+    msv_unlink(&cls->state->to_parent);
     msv_link(&cls->state->to_parent, cls, parent);
     PUBLISH(cls->parent, parent);
     if (metaclass(cls))
         relink(metaclass(cls), metaclass(parent));
 }
 
+/* What the moved classes know of their ancestors. An own class borrows the name of its object's class, which may now
+ * be another, and outlive the old one. */
+static void update_ancestry(msv_class *cls) {
+    msv_class *visible = msv_visible(cls->parent);
+    EACH_LISTED (each, msv_affected(cls)) {
+        if (cls->object) {
+            PUBLISH(each->name, visible->name);
+            PUBLISH(each->state->visible, visible);
+        } else if (!each->object) {
+            msv_named(each)->written = NULL;
+        }
+    }
+}
+
 static void publish_move(msv_class *cls) {
     msv_retain(cls->parent->object);
-    rename_own_classes(cls);
+    update_ancestry(cls);
     publish_change(cls);
 }
 
 void msv_move_class(msv_class *cls, msv_class *parent) {
     relink(cls, parent);
     publish_move(cls);
+}
+
+static msv_branch *find_branch(const msv_class *cls, const msv_class *to, msv_branch_kind kind) {
+    msv_branch *branch = cls->state->branches;
+    while (branch && (branch->edge.to != to || branch->kind != kind))
+        branch = branch->next;
+    return branch;
+}
+
+static msv_branch *append_branch(msv_class *cls, msv_branch_kind kind) {
+    msv_branch **place = &cls->state->branches;
+    while (*place)
+        place = &(*place)->next;
+    *place = msv_zeroed(sizeof **place);
+    if (*place)
+        (*place)->kind = kind;
+    else
+        msv_refuse_memory();
+    return *place;
+}
+
+void msv_remove_branch(msv_branch *branch) {
+    msv_branch **place = &branch->edge.from->state->branches;
+    while (*place != branch)
+        place = &(*place)->next;
+    *place = branch->next;
+    if (branch->kind == MSV_MIXIN)
+        msv_unlink(&branch->edge);
+    else
+        msv_list_remove(&branch->edge.node);
+    free(branch);
+}
+
+/* On the class side too. */
+static void remove_branches(msv_class *cls, const msv_class *to, msv_branch_kind kind) {
+    msv_branch *branch = find_branch(cls, to, kind);
+    if (branch)
+        msv_remove_branch(branch);
+    if (metaclass(cls))
+        remove_branches(metaclass(cls), metaclass(to), kind);
+}
+
+/* Makes room for one more former mixin or parent. */
+static void forget_distant_past(msv_class *cls) {
+    msv_branch *oldest = NULL;
+    size_t count = 0;
+    for (msv_branch *branch = cls->state->branches; branch; branch = branch->next)
+        if (branch->kind != MSV_MIXIN && count++ == 0)
+            oldest = branch;
+    if (count >= MAX_FORMER_BRANCHES)
+        msv_remove_branch(oldest);
+}
+
+/* Comes before the move, since it may fail. It does no harm if the move is then refused. */
+static bool remember_parent(msv_class *cls) {
+    msv_branch *earlier = find_branch(cls, cls->parent, MSV_FORMER_PARENT);
+    if (earlier)
+        msv_remove_branch(earlier);
+    forget_distant_past(cls);
+    msv_branch *branch = append_branch(cls, MSV_FORMER_PARENT);
+    if (!branch)
+        return false;
+    branch->edge = (msv_edge){.from = cls, .to = cls->parent};
+    msv_list_push(&cls->parent->state->former_dependents, &branch->edge.node);
+    return !metaclass(cls) || remember_parent(metaclass(cls));
 }
 
 bool msv_may_inherit(const msv_class *parent, const char *name, size_t size, bool is_own_class) {
@@ -64,9 +138,12 @@ static bool may_move(msv_class *cls, msv_class *parent) {
     if (parent->object && msv_class_of(parent->object) != msv_class_of(cls->object))
         return msv_refuse("an instance of %s cannot have an instance of %s as its prototype",
                           msv_class_of(cls->object)->name, msv_class_of(parent->object)->name);
+    if (!msv_layout_starts_with(cls->state->layout, parent->state->layout))
+        return msv_refuse("%s %s cannot inherit from %s: its instances were not made with that class's fields",
+                          msv_describe(cls), cls->name, parent->name);
     if (parent->instance_alignment > cls->instance_alignment && parent->instance_alignment > MSV_MALLOC_ALIGNMENT)
         return msv_refuse("instances of %s are less aligned than those of %s", cls->name, parent->name);
-    for (const msv_class *old = cls->parent; old; old = old->parent)
+    for (const msv_class *old = msv_visible(cls->parent); old; old = old->parent)
         if (old->state->final_methods && !msv_inherits(parent, old))
             return msv_refuse("%s cannot stop inheriting from %s, which has final methods", cls->name, old->name);
     return true;
@@ -76,13 +153,17 @@ static bool may_move(msv_class *cls, msv_class *parent) {
  * prototype's methods, so that reference ends as a retired method's context does. */
 static bool move(msv_class *cls, msv_class *parent) {
     msv_class *old = cls->parent;
-    relink(cls, parent);
-    if (!msv_finals_hold(cls, NULL) || (old->object && !msv_release_later(cls, old->object))) {
-        relink(cls, old);
+    if (!remember_parent(cls))
         return false;
-    }
-    publish_move(cls);
-    return true;
+    msv_hold_class(old); /* the move may yet be undone */
+    relink(cls, parent);
+    bool done = msv_finals_hold(cls, NULL) && (!old->object || msv_release_later(cls, old->object));
+    if (done)
+        publish_move(cls);
+    else
+        relink(cls, old);
+    msv_let_go(old);
+    return done;
 }
 
 bool msv_set_parent(msv_class *cls, msv_class *parent) {
@@ -93,32 +174,24 @@ bool msv_set_parent(msv_class *cls, msv_class *parent) {
     return done;
 }
 
-static msv_edge **mixin_place(msv_class *cls, const msv_class *mixin) {
-    msv_edge **place = &cls->state->mixins;
-    while (*place && (*place)->to != mixin)
-        place = &(*place)->next_mixin;
-    return place;
-}
-
-static bool add_edge(msv_class *cls, msv_class *mixin) {
-    msv_edge *edge = msv_zeroed(sizeof *edge);
-    if (!edge)
-        return msv_refuse_memory();
-    *mixin_place(cls, mixin) = edge;
-    msv_link(edge, cls, mixin);
+static bool add_mixin_branch(msv_class *cls, msv_class *mixin) {
+    msv_branch *branch = append_branch(cls, MSV_MIXIN);
+    if (!branch)
+        return false;
+    msv_link(&branch->edge, cls, mixin);
     PUBLISH(mixin->mixed_in, true);
-    return true;
+    return !metaclass(cls) || add_mixin_branch(metaclass(cls), metaclass(mixin));
 }
 
-static void remove_edges(msv_class *cls, const msv_class *mixin) {
-    msv_edge **place = mixin_place(cls, mixin), *edge = *place;
-    if (!edge)
-        return;
-    *place = edge->next_mixin;
-    msv_list_remove(&edge->node);
-    free(edge);
+/* The branch stays in its place, as a former one. */
+static void retire_mixin_branch(msv_class *cls, msv_class *mixin) {
+    forget_distant_past(cls);
+    msv_branch *branch = find_branch(cls, mixin, MSV_MIXIN);
+    msv_unlink(&branch->edge);
+    branch->kind = MSV_FORMER_MIXIN;
+    msv_list_push(&mixin->state->former_dependents, &branch->edge.node);
     if (metaclass(cls))
-        remove_edges(metaclass(cls), metaclass(mixin));
+        retire_mixin_branch(metaclass(cls), metaclass(mixin));
 }
 
 static bool may_mix(msv_class *cls, msv_class *mixin) {
@@ -131,7 +204,7 @@ static bool may_mix(msv_class *cls, msv_class *mixin) {
     if (!msv_inherits(cls, mixin->parent))
         return msv_refuse("%s %s cannot mix in %s, which needs a kind of %s", msv_describe(cls), cls->name, mixin->name,
                           mixin->parent->name);
-    if (*mixin_place(cls, mixin))
+    if (find_branch(cls, mixin, MSV_MIXIN))
         return msv_refuse("%s already mixes in %s", cls->name, mixin->name);
     return true;
 }
@@ -139,19 +212,19 @@ static bool may_mix(msv_class *cls, msv_class *mixin) {
 bool msv_mix_in(msv_class *cls, msv_class *mixin) {
     if (!msv_usable(cls) || !msv_usable(mixin) || !may_mix(cls, mixin))
         return false;
-    if (!add_edge(cls, mixin) || (metaclass(cls) && !add_edge(metaclass(cls), metaclass(mixin))) ||
-        !msv_finals_hold(cls, NULL)) {
-        remove_edges(cls, mixin);
+    if (!add_mixin_branch(cls, mixin) || !msv_finals_hold(cls, NULL)) {
+        remove_branches(cls, mixin, MSV_MIXIN);
         return false;
     }
+    remove_branches(cls, mixin, MSV_FORMER_MIXIN);
     publish_change(cls);
     return true;
 }
 
 bool msv_mix_out(msv_class *cls, msv_class *mixin) {
-    if (cls->flags & MSV_CLASS_META || !*mixin_place(cls, mixin))
+    if (cls->flags & MSV_CLASS_META || !find_branch(cls, mixin, MSV_MIXIN))
         return false;
-    remove_edges(cls, mixin);
+    retire_mixin_branch(cls, mixin);
     publish_change(cls);
     return true;
 }

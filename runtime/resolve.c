@@ -1,68 +1,119 @@
 /* Resolution: the slow, plain answer to "which method?", which every cache and shortcut must agree with. */
 #include "runtime.h"
 
-msv_method *msv_first_method(msv_class *cls, const msv_selector *selector, uint64_t below_rank) {
+static bool has_real_method(msv_order order, const msv_selector *selector) {
+    while (order.next) {
+        const msv_method *method = msv_definition(msv_order_next(&order), selector);
+        if (method && !(method->flags & MSV_METHOD_DEFAULT) && method != msv_reserved.root_dealloc)
+            return true;
+    }
+    return false;
+}
+
+/* A protocol's default gives way to any real method in the rest of the order. */
+static msv_method *unless_outranked(msv_method *method, msv_order rest) {
+    return method && method->flags & MSV_METHOD_DEFAULT && has_real_method(rest, method->selector) ? NULL : method;
+}
+
+msv_method *msv_first_definition(msv_order order, const msv_selector *selector) {
     msv_method *method = NULL;
-    for (msv_order order = {cls, false}; !method && order.next;)
-        method = msv_best_method(msv_order_next(&order), selector, below_rank);
+    while (!method && order.next) {
+        method = msv_definition(msv_order_next(&order), selector);
+        method = unless_outranked(method, order);
+    }
     return method;
 }
 
-/* Moves the walk to just after `owner`. A method may outlast its owner's place in the order, if a mixin is removed or
- * a parent changed while it runs. It then goes on from the owner's parent, whose changes do not reach cls. */
-static void skip_past(msv_order *order, msv_class *owner, bool *cacheable) {
-    while (order->next)
-        if (msv_order_next(order) == owner)
-            return;
-    *order = (msv_order){owner->parent, false};
-    *cacheable = false;
+static msv_method *lookup_function(const msv_class *cls, const msv_selector *selector) {
+    return selector->reserved ? NULL : msv_outermost_method(cls, msv_reserved.find);
 }
 
-/* A final method wins wherever it is in the order. Unloading cannot be refused, and may move a mixin in front of one. */
-static msv_method *final_method(const msv_class *cls, const msv_selector *selector) {
-    for (; cls; cls = cls->parent) {
-        msv_method *method = cls->state->final_methods ? msv_best_method(cls, selector, MSV_ANY_RANK) : NULL;
-        if (method && method->flags & MSV_METHOD_FINAL)
-            return method;
-    }
-    return NULL;
-}
-
-/* Gives the method for the selector, or else the first lookup function on the way, which the caller must ask.
- * `after` is the running method of a super send, or a lookup function that has passed. */
-msv_method *msv_resolve(msv_class *cls, const msv_selector *selector, const msv_method *after, bool *cacheable) {
-    ((msv_selector *)selector)->looked_up = true;
-    *cacheable = true;
-    msv_method *final = selector->final_methods && !after ? final_method(cls, selector) : NULL;
-    if (final)
-        return final;
-
-    msv_order order = {cls, false};
-    msv_class *current = NULL;
-    uint64_t below_rank = MSV_ANY_RANK;
-    if (after) {
-        skip_past(&order, after->owner, cacheable);
-        if (after->flags & MSV_METHOD_WRAPPER && after->selector == selector) {
-            current = after->owner;
-            below_rank = msv_as_allocated(after)->by_rank->hash;
-        }
-    }
-    const msv_selector *find = selector->reserved ? NULL : msv_reserved.find;
-    for (; current || order.next; current = NULL, below_rank = MSV_ANY_RANK) {
-        if (!current)
-            current = msv_order_next(&order);
-        msv_method *method = msv_best_method(current, selector, below_rank);
-        if (!method && find)
-            method = msv_best_method(current, find, MSV_ANY_RANK);
+static msv_method *search(msv_order order, const msv_selector *selector, bool asking) {
+    while (order.next) {
+        const msv_class *cls = msv_order_next(&order);
+        msv_method *method = msv_outermost_method(cls, selector);
+        method = unless_outranked(method, order);
+        if (!method && asking)
+            method = lookup_function(cls, selector);
         if (method)
             return method;
     }
     return NULL;
 }
 
+msv_method *msv_first_method(msv_class *cls, const msv_selector *selector) {
+    return search((msv_order){cls, false}, selector, false);
+}
+
+/* A method may outlast its owner's place in the order, if a mixin is removed or a parent changed while it runs. It then
+ * goes on as if it had not, through classes whose changes may not reach cls. */
+static msv_order order_after(msv_class *cls, msv_class *owner, bool *cacheable) {
+    msv_order order = {cls, false};
+    if (msv_skip_past(&order, owner))
+        return order;
+    *cacheable = false;
+    order = msv_former_order(cls, owner);
+    msv_skip_past(&order, owner);
+    return order;
+}
+
+/* A method that was saved from a class further on has already done that class's part. */
+static msv_order order_after_lender(msv_order order, uint64_t lender) {
+    for (msv_order ahead = order; lender && ahead.next;)
+        if (msv_order_next(&ahead)->state->serial == lender)
+            return ahead;
+    return order;
+}
+
+/* A final method wins wherever it is in the order. Unloading cannot be refused, and may move a mixin in front of one. */
+static msv_method *final_method(msv_class *cls, const msv_selector *selector) {
+    for (cls = cls->flags & MSV_CLASS_META ? cls : msv_visible(cls); cls; cls = cls->parent) {
+        msv_method *method = cls->state->final_methods ? msv_outermost_method(cls, selector) : NULL;
+        if (method && method->flags & MSV_METHOD_FINAL)
+            return method;
+    }
+    return NULL;
+}
+
+/* What the wrapper's own class still has to offer. */
+static msv_method *beneath_wrapper(const msv_method *wrapper) {
+    msv_method *method = msv_wrapped_by(wrapper);
+    return method ? method : lookup_function(wrapper->owner, wrapper->selector);
+}
+
+/* Gives the method for the selector, or else the first lookup function on the way, which the caller must ask.
+ * `after` is the running method of a super send, and `passed` is a lookup function that has been asked; either may be
+ * NULL. */
+msv_method *msv_resolve(msv_class *cls, const msv_selector *selector, const msv_method *after, const msv_method *passed,
+                        bool *cacheable) {
+    ((msv_selector *)selector)->looked_up = true;
+    *cacheable = true;
+    msv_order order = {cls, false};
+    if (after)
+        order = order_after_lender(order_after(cls, after->owner, cacheable), msv_lender_of(after));
+
+    msv_method *method = NULL;
+    if (passed) {
+        bool is_behind = after && after->owner == passed->owner;
+        if (!is_behind && !msv_skip_past(&order, passed->owner))
+            order = order_after(cls, passed->owner, cacheable);
+    } else if (!after) {
+        method = selector->final_methods ? final_method(cls, selector) : NULL;
+    } else if (after->flags & MSV_METHOD_WRAPPER && after->selector == selector) {
+        method = beneath_wrapper(after);
+    }
+    return method ? method : search(order, selector, true);
+}
+
+/* Whether msv_resolve gives the same for the parent, provided that it calls that answer cacheable. */
+bool msv_defers_to_parent(const msv_class *cls, const msv_selector *selector, const msv_method *after) {
+    if (!cls->parent || msv_has_mixins(cls))
+        return false;
+    return after ? cls != after->owner : !msv_outermost_method(cls, selector) && !lookup_function(cls, selector);
+}
+
 static bool is_first(msv_class *cls, const msv_method *method) {
-    if (!method->rank || !(method->flags & MSV_METHOD_FINAL) ||
-        msv_first_method(cls, method->selector, MSV_ANY_RANK) == method)
+    if (!method->rank || !(method->flags & MSV_METHOD_FINAL) || msv_first_method(cls, method->selector) == method)
         return true;
     return msv_refuse("the method %s of %s is final, and cannot be overridden or replaced for %s %s",
                       method->selector->name, method->owner->name, msv_describe(cls), cls->name);

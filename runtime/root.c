@@ -13,7 +13,13 @@ static const msv_selector *reserve(msv_declaration *declaration) {
     return msv_claim_fast_entry(declaration) ? declaration->selector : NULL;
 }
 
+WEAK_HOOK void __hwasan_init(void);
+
 void msv_start(void) {
+#ifdef __aarch64__
+    if (__hwasan_init)
+        msv_fatal("Missive does not work with HWASan, whose pointers look like tagged values");
+#endif
     /* The dynamic linker gives every copy of the runtime the same root classes, but each has its own lock and tables. */
     if (MSV_CLASS(msv_object)->state)
         msv_fatal("this process has two copies of the runtime: link the program and its libraries with libmissive.so");

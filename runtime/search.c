@@ -2,15 +2,61 @@
  * outside it, and then forwarding. It fills the slot and the site on its way. */
 #include "ways.h"
 
-enum { MAX_FORWARDS = 10000 };
+enum { MAX_FORWARDS = 10000, LONG_CLIMB = 16 };
+
+static bool is_lookup_function(const msv_method *resolved, const msv_selector *selector) {
+    return resolved && resolved->selector != selector;
+}
+
+static const msv_slot *inheritable_slot(const msv_class *cls, const msv_selector *selector, const void *position) {
+    const msv_slot *slot = msv_probe(cls, selector, position);
+    return slot && slot->version != MSV_VERSION_RETIRED && !slot->asked ? slot : NULL;
+}
+
+/* What msv_resolve gives, but from an ancestor's slot where there is one. A long climb leaves slots at intervals, so
+ * that using each class of a long chain, in any order, takes time in proportion to its length. */
+const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,
+                                           bool *cacheable) {
+    const void *position = msv_position_after(after, selector);
+    const msv_slot *slot = NULL;
+    msv_class *top = cls;
+    size_t steps = 0;
+    for (; !slot && msv_defers_to_parent(top, selector, after); steps++) {
+        top = top->parent;
+        slot = inheritable_slot(top, selector, position);
+    }
+    const msv_method *method = NULL;
+    *cacheable = true;
+    if (!slot)
+        method = msv_resolve(top, selector, after, NULL, cacheable);
+    else if (slot->version != MSV_VERSION_ABSENT)
+        method = slot->method;
+    if (!*cacheable)
+        return msv_resolve(cls, selector, after, NULL, cacheable);
+
+    if (steps > LONG_CLIMB && !is_lookup_function(method, selector))
+        for (size_t step = 0; step < steps; step++) {
+            cls = cls->parent;
+            if (step % LONG_CLIMB == 0)
+                msv_fill_slot(cls, selector, position, method, false);
+        }
+    return method;
+}
+
+/* A lookup function may install the method and pass. */
+static const msv_method *installed_by(const msv_method *finder, msv_class *cls, const msv_selector *selector,
+                                      const msv_method *after, bool *cacheable) {
+    const msv_method *method = msv_resolve(cls, selector, after, NULL, cacheable);
+    if (!is_lookup_function(method, selector))
+        return method;
+    return after && after->owner == finder->owner ? NULL : msv_outermost_method(finder->owner, selector);
+}
 
 /* Asks lookup functions, without the lock, until one answers or a method turns up. If the class changes meanwhile,
  * the result may be stale already: it still serves this send, which raced with the change, but is not cached. */
-MSV_CALLS_METHODS static const msv_method *resolve(const void *receiver, msv_class *cls, const msv_selector *selector,
-                                                   const msv_method *after, bool *cacheable) {
-    const msv_method *method = msv_resolve(cls, selector, after, cacheable);
-    while (method && method->selector != selector) {
-        const msv_method *finder = method;
+MSV_CALLS_METHODS static const msv_method *ask(const msv_method *finder, const void *receiver, msv_class *cls,
+                                               const msv_selector *selector, const msv_method *after, bool *cacheable) {
+    for (;;) {
         uint64_t stamp = cls->state->affected_stamp;
         msv_leave();
         msv_answer answer = ((msv_signature_msv_find *)finder->code)((void *)receiver, finder, selector);
@@ -18,19 +64,18 @@ MSV_CALLS_METHODS static const msv_method *resolve(const void *receiver, msv_cla
         bool unchanged = stamp == cls->state->affected_stamp, rest_cacheable = true;
         *cacheable &= answer.cacheable && unchanged;
         if (answer.implementation.function) {
-            method = msv_bind(finder->owner, selector, answer.implementation, 0);
-            *cacheable &= method != NULL;
-            return method;
+            const msv_method *bound = msv_bind(finder->owner, selector, &answer.implementation, 0);
+            *cacheable &= bound != NULL;
+            return bound;
         }
-        /* A lookup function may install the method and pass. */
-        method = unchanged ? NULL : msv_resolve(cls, selector, after, &rest_cacheable);
-        if (method && method->selector != selector && !(after && after->owner == finder->owner))
-            method = msv_best_method(finder->owner, selector, MSV_ANY_RANK);
-        if (!method || method->selector != selector)
-            method = msv_resolve(cls, selector, finder, &rest_cacheable);
+        const msv_method *method = unchanged ? NULL : installed_by(finder, cls, selector, after, &rest_cacheable);
+        if (!method)
+            method = msv_resolve(cls, selector, after, finder, &rest_cacheable);
         *cacheable &= rest_cacheable;
+        if (!is_lookup_function(method, selector))
+            return method;
+        finder = method;
     }
-    return method;
 }
 
 static const msv_method *find(const void *receiver, const msv_selector *selector, const msv_method *after,
@@ -46,8 +91,11 @@ static const msv_method *find(const void *receiver, const msv_selector *selector
         bool cacheable = false;
         msv_enter();
         if (msv_usable(cls))
-            method = resolve(receiver, cls, selector, after, &cacheable);
-        slot = cacheable ? msv_fill_slot(cls, selector, position, method) : NULL;
+            method = msv_resolve_by_ancestors(cls, selector, after, &cacheable);
+        bool asked = is_lookup_function(method, selector);
+        if (asked)
+            method = ask(method, receiver, cls, selector, after, &cacheable);
+        slot = cacheable ? msv_fill_slot(cls, selector, position, method, asked) : NULL;
         version = slot ? slot->version : MSV_VERSION_RETIRED;
         msv_leave();
     } else if (version != MSV_VERSION_ABSENT) {
@@ -71,9 +119,9 @@ static bool still_stands(const void *receiver, const msv_selector *selector, con
     bool cacheable;
     msv_enter();
     msv_class *cls = msv_isa(receiver);
-    const msv_method *method = msv_resolve(cls, selector, after, &cacheable);
-    bool stands = !(method && method->selector == selector) &&
-                  msv_first_method(cls, msv_reserved.forward, MSV_ANY_RANK) == forwarder;
+    const msv_method *method = msv_resolve(cls, selector, after, NULL, &cacheable);
+    bool stands =
+        (!method || is_lookup_function(method, selector)) && msv_first_method(cls, msv_reserved.forward) == forwarder;
     msv_leave();
     return stands;
 }

@@ -12,7 +12,7 @@ static struct {
 } claims[MSV_FAST_ENTRIES];
 
 bool msv_same_types(const msv_selector *a, const msv_selector *b) {
-    return a && b && (a == b || memcmp(a->types, b->types, sizeof a->types) == 0);
+    return a && b && (a == b || memcmp(&a->signature, &b->signature, sizeof a->signature) == 0);
 }
 
 static msv_selector *named(const char *name, size_t hash, msv_node *from) {
@@ -27,10 +27,10 @@ const msv_selector *msv_next_namesake(const msv_selector *selector, const msv_se
     return named(selector->name, hash, previous ? previous->node.next : msv_bucket(&selectors, hash));
 }
 
-static msv_selector *intern(const char *name, const char *spelling, const uint32_t *types) {
+static msv_selector *intern(const char *name, const char *spelling, const msv_signature *signature) {
     size_t hash = msv_hash_text(name);
     msv_selector *selector = named(name, hash, msv_bucket(&selectors, hash));
-    while (selector && memcmp(selector->types, types, sizeof selector->types) != 0)
+    while (selector && memcmp(&selector->signature, signature, sizeof *signature) != 0)
         selector = named(name, hash, selector->node.next);
     if (selector)
         return selector;
@@ -43,15 +43,33 @@ static msv_selector *intern(const char *name, const char *spelling, const uint32
     }
     char *text = (char *)(selector + 1);
     *selector = (msv_selector){.name = memcpy(text, name, name_size),
-                               .spelling = memcpy(text + name_size, spelling, spelling_size)};
-    memcpy(selector->types, types, sizeof selector->types);
+                               .spelling = memcpy(text + name_size, spelling, spelling_size),
+                               .signature = *signature};
     msv_table_add(&selectors, &selector->node, hash);
     return selector;
 }
 
+static bool may_be_in_registers(uint32_t type) {
+    uint32_t kind = type & ((1U << MSV_TYPE_KIND_BITS) - 1);
+    uint32_t size = (type & ((1U << MSV_TYPE_ALIGNMENT_SHIFT) - 1)) >> MSV_TYPE_KIND_BITS;
+    return kind == MSV_KIND_AGGREGATE && size > 0 && size <= MSV_LARGEST_PROBED;
+}
+
+/* A probe is the macros' code, which only reads its list, so it may run under the lock. */
+static msv_signature signature_of(const msv_declaration *declaration) {
+    msv_signature signature = {.passing = 0};
+    memcpy(signature.types, declaration->types, sizeof signature.types);
+    for (int place = 0; declaration->probe && place <= MSV_MAX_ARGUMENTS; place++)
+        if (may_be_in_registers(declaration->types[place]))
+            signature.passing = (signature.passing + msv_passing_of(declaration->probe, place)) * 0x9e3779b97f4a7c15U;
+    return signature;
+}
+
 msv_selector *msv_intern_declaration(msv_declaration *declaration) {
-    if (!declaration->selector)
-        PUBLISH(declaration->selector, intern(declaration->name, declaration->spelling, declaration->types));
+    if (!declaration->selector) {
+        msv_signature signature = signature_of(declaration);
+        PUBLISH(declaration->selector, intern(declaration->name, declaration->spelling, &signature));
+    }
     return (msv_selector *)declaration->selector;
 }
 
@@ -71,7 +89,7 @@ const msv_selector *msv_intern(const char *name, const msv_selector *like) {
         return NULL;
     }
     msv_enter();
-    const msv_selector *selector = intern(name, like->spelling, like->types);
+    const msv_selector *selector = intern(name, like->spelling, &like->signature);
     msv_leave();
     return selector;
 }

@@ -15,7 +15,7 @@ enum { LAST_KEY = UINT16_MAX / MSV_ACCESSOR_INDICES };
 static bool companions_hold(msv_class *cls, const msv_method *guarded) {
     for (const msv_method *const *each = guarded->companions; each && *each; each++) {
         bool cacheable;
-        if (msv_resolve(cls, (*each)->selector, NULL, &cacheable) != *each)
+        if (msv_resolve(cls, (*each)->selector, NULL, NULL, &cacheable) != *each)
             return false;
     }
     return true;
@@ -49,7 +49,8 @@ static uint32_t claim_accessor_entry(const msv_class *cls) {
 
 static void fill_accessor(msv_class *cls, const msv_method *method) {
     msv_selector *selector = (msv_selector *)method->selector;
-    uint32_t size = selector->types[selector->types[0] == MSV_KIND_VOID] >> MSV_TYPE_KIND_BITS;
+    uint32_t result = selector->signature.types[0], argument = selector->signature.types[1];
+    uint32_t size = (result == MSV_KIND_VOID ? argument : result) >> MSV_TYPE_KIND_BITS;
     if (!size || method->accessor_offset % size || method->accessor_offset / size >= MSV_ACCESSOR_INDICES)
         return;
     if (!selector->accessor)

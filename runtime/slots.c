@@ -11,7 +11,8 @@
  * - After a hit, slot->method and slot->accessor_offset may each come from a later resolution. That can only happen
  *   to a send that races with the change, and either method is right for such a send.
  * - A slot is never freed, because a way may still hold it. When its class goes, it loses its isa and is pooled.
- * - Readers are invisible, so an outgrown table lives until its class goes or msv_reclaim is called.
+ * - Readers are invisible, so an outgrown table lives as long as its class. Tables double, so together they are no
+ *   larger than the one in use.
  *
  * Writers hold the runtime lock. Readers take no lock and write only to ways. */
 #include "slots.h"
@@ -22,7 +23,6 @@ enum { FIRST_TABLE_SIZE = 4, SLOTS_IN_BLOCK = 64 };
 const msv_slot msv_no_slot;
 uint64_t msv_changes;
 
-static bool any_outgrown;
 static msv_slot *pool;
 static struct block {
     struct block *previous; /* keeps every block visible to leak checkers */
@@ -67,7 +67,6 @@ static bool make_room(msv_class *cls) {
         return false;
     table->mask = size - 1;
     table->outgrown = old;
-    any_outgrown |= old != NULL;
     for (size_t i = 0; old && i <= old->mask; i++)
         if (old->slots[i])
             insert(table, old->slots[i]);
@@ -92,7 +91,8 @@ static msv_slot *slot_for(msv_class *cls, const msv_selector *selector, const vo
 
 /* With no memory for a slot, the answer simply stays uncached. Until it is retired, the slot of a super send hangs off
  * its selector's ordinary slot, so that a change finds it. */
-msv_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const void *after, const msv_method *method) {
+msv_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const void *after, const msv_method *method,
+                        bool asked) {
     msv_slot *ordinary = slot_for(cls, selector, NULL);
     msv_slot *slot = ordinary && after ? slot_for(cls, selector, after) : ordinary;
     if (!slot || slot->version != MSV_VERSION_RETIRED)
@@ -101,6 +101,7 @@ msv_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const void
         slot->sibling = ordinary->sibling;
         ordinary->sibling = slot;
     }
+    slot->asked = asked;
     if (!method) {
         PUBLISH(slot->version, MSV_VERSION_ABSENT);
         return slot;
@@ -143,24 +144,6 @@ void msv_changed(msv_class *cls, const msv_selector *selector) {
     __atomic_store_n(&msv_changes, msv_changes + 1, __ATOMIC_RELEASE);
 }
 
-static void free_tables(msv_slot_table *table) {
-    while (table) {
-        msv_slot_table *outgrown = table->outgrown;
-        free(table);
-        table = outgrown;
-    }
-}
-
-void msv_free_outgrown(void) {
-    EACH_LISTED (cls, any_outgrown ? msv_all_classes() : NULL) {
-        if (cls->slots) {
-            free_tables(cls->slots->outgrown);
-            cls->slots->outgrown = NULL;
-        }
-    }
-    any_outgrown = false;
-}
-
 void msv_pool_slots(msv_class *cls) {
     msv_retire(cls, NULL);
     for (size_t i = 0; cls->slots && i <= cls->slots->mask; i++) {
@@ -170,6 +153,9 @@ void msv_pool_slots(msv_class *cls) {
             pool_slot(slot);
         }
     }
-    free_tables(cls->slots);
-    cls->slots = NULL;
+    while (cls->slots) {
+        msv_slot_table *table = cls->slots;
+        cls->slots = table->outgrown;
+        free(table);
+    }
 }

@@ -21,7 +21,9 @@ static inline size_t msv_slot_hash(const msv_selector *selector, const void *aft
 
 /* A wrapper has a position of its own only among the methods for its selector. */
 static inline const void *msv_position_after(const msv_method *running, const msv_selector *selector) {
-    return !running ? NULL : running->selector == selector ? running->position : running->owner;
+    if (!running)
+        return NULL;
+    return running->selector != selector && running->flags & MSV_METHOD_WRAPPER ? running->owner : running->position;
 }
 
 /* Takes no lock. */
@@ -40,11 +42,11 @@ static inline msv_slot *msv_probe(const msv_class *cls, const msv_selector *sele
 void msv_expect_accessor(msv_site *site, const msv_slot *slot);
 
 /* All locked. A NULL selector stands for every selector. */
-msv_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const void *after, const msv_method *method);
+msv_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const void *after, const msv_method *method,
+                        bool asked);
 void msv_retire_slot(msv_class *cls, const msv_selector *selector);
 void msv_retire(msv_class *cls, const msv_selector *selector);  /* the slots and the shortcuts of one class */
 void msv_changed(msv_class *cls, const msv_selector *selector); /* those of cls and of all that inherit from it */
-void msv_free_outgrown(void);
 void msv_pool_slots(msv_class *cls);
 
 #endif

@@ -18,11 +18,13 @@ __attribute__((cold, noreturn)) static void fail(const void *receiver, const msv
     msv_enter();
     for (const msv_selector *each = msv_next_namesake(selector, NULL); each && cls->state && !namesake;
          each = msv_next_namesake(selector, each))
-        namesake = each == selector ? NULL : msv_first_method(cls, each, MSV_WRAPPER_RANK);
+        namesake = each == selector ? NULL : msv_first_definition((msv_order){cls, false}, each);
     msv_leave();
-    if (namesake)
-        msv_fatal("%s %s was sent %s as (%s), but has it as (%s)", who, cls->name, selector->name, spelling,
-                  namesake->declaration ? namesake->declaration->spelling : namesake->selector->spelling);
+    if (namesake) {
+        const char *other = namesake->declaration ? namesake->declaration->spelling : namesake->selector->spelling;
+        msv_fatal("%s %s was sent %s as (%s), but has it as (%s)%s", who, cls->name, selector->name, spelling, other,
+                  strcmp(spelling, other) == 0 ? ", where a name means another type" : "");
+    }
     msv_fatal("%s %s %s %s", who, cls->name, is_super ? "has no next method for" : "does not respond to",
               selector->name);
 }

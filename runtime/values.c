@@ -4,7 +4,7 @@
 #include <string.h>
 
 static void *allocate_for(const msv_type *type) {
-    void *storage = msv_allocate(type->size, type->alignment);
+    void *storage = msv_aligned(type->size, type->alignment);
     if (!storage)
         msv_report("out of memory while boxing a %s", type->name);
     return storage;

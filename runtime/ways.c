@@ -1,7 +1,7 @@
 #include "ways.h"
 #include <string.h>
 
-THREAD_LOCAL uint32_t msv_miss_dice;
+_Thread_local uint32_t msv_miss_dice;
 
 /* The way that a profile has set aside for the class. Any other class gets the last, to leave the rest free. */
 static msv_way *expected_way(msv_way *ways, uint32_t count, const msv_class *cls) {

@@ -6,7 +6,7 @@
 
 enum { MSV_MISSES_PER_EVICTION = 4096 };
 
-extern THREAD_LOCAL uint32_t msv_miss_dice;
+extern _Thread_local uint32_t msv_miss_dice;
 
 static inline bool msv_is_stale(const msv_way *way) {
     uint64_t version = RELAXED(way->version), current = RELAXED(ACQUIRE(way->slot)->version);

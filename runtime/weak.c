@@ -43,9 +43,8 @@ static weak_cell *join_cell(msv_object *object) {
             return NULL;
         cell->target = object;
         msv_table_add(&cells, &cell->node, msv_hash_word((uintptr_t)object));
-        if (MSV_IS_POINTER(object) && msv_is_immortal(object))
-            msv_static_objects_known = true;
-        else if (MSV_IS_POINTER(object))
+        msv_static_objects_known |= MSV_IS_POINTER(object) && !msv_is_on_heap(object);
+        if (MSV_IS_POINTER(object) && !msv_is_immortal(object))
             __atomic_fetch_or(&object->count, MSV_COUNT_WEAK, __ATOMIC_RELAXED);
     }
     cell->references++;

@@ -142,8 +142,9 @@ Value new_class(const char *name, Class *superclass, const List *methods, Frame 
     return from_object(cls);
 }
 
-/* This may run inside the dealloc of the last instance. Missive puts the disposals off until that is over. */
+/* This may run inside the dealloc of the last instance. Missive frees the classes once that is over. */
 MSV_METHOD(Class, void, dealloc) {
+    msv_release(&self->fieldless);
     msv_class_dispose(self->fields);
     msv_class_dispose(self->methods);
     msv_release(self->superclass);

@@ -3,6 +3,7 @@
 #ifndef MISSIVE_ABI_H
 #define MISSIVE_ABI_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -17,7 +18,7 @@
 #define MSV_API extern __attribute__((visibility("default")))
 #endif
 
-#define MSV_ABI_VERSION 1
+#define MSV_ABI_VERSION 2
 
 enum {
     MSV_MAX_ARGUMENTS = 12,
@@ -28,6 +29,7 @@ enum {
     MSV_ACCESSOR_ENTRIES = 32,
     MSV_ACCESSOR_INDICES = 256, /* an accessor entry is a multiple of this, its key, plus a field's index */
     MSV_CACHE_WAYS = 2,         /* in a cache that the caller owns */
+    MSV_LARGEST_PROBED = 64,    /* no larger type travels in registers */
     MSV_NO_ENTRY = -1
 };
 
@@ -50,11 +52,18 @@ typedef struct msv_method msv_method;
 typedef struct msv_selector msv_selector;
 typedef void (*msv_code)(void);
 
-/* The first member of every object. Only the runtime writes it. */
+/* The first member of every object. Only the runtime writes it, so assigning one object over another does not compile:
+ * assign the fields, or use msv_clone. */
 typedef struct msv_object {
     msv_class *isa;
     uint32_t count; /* references, above the MSV_COUNT_ flags */
+#ifndef __cplusplus
+    __extension__ const char objects_cannot_be_assigned[0];
+#endif
     uint32_t lock;
+#ifdef __cplusplus
+    msv_object &operator=(const msv_object &) = delete;
+#endif
 } msv_object;
 
 #define MSV_COUNT_HEAP 1U  /* the last release frees the memory */
@@ -67,8 +76,9 @@ typedef struct msv_object {
 /* A tagged value has its top bit set, so one signed test sets both NULL and tagged receivers aside. */
 #define MSV_IS_POINTER(receiver) ((intptr_t)(receiver) > 0)
 
-/* The code of one type in a signature: its size, above its kind. */
+/* The code of one type in a signature: its size, above its kind. An aggregate has the logarithm of its alignment too. */
 #define MSV_TYPE_KIND_BITS 4
+#define MSV_TYPE_ALIGNMENT_SHIFT 28
 enum {
     MSV_KIND_VOID = 1,
     MSV_KIND_BOOL,
@@ -82,7 +92,11 @@ enum {
     MSV_KIND_OTHER
 };
 
-/* One file's declaration of a selector. Declarations with equal names and types intern to one msv_selector.
+/* C cannot ask what is in a struct, but the runtime can see which registers one travels in. A probe takes a value of
+ * the type at that place in a signature from the list, and returns its first byte. */
+typedef int msv_type_probe(int place, va_list *list);
+
+/* One file's declaration of a selector. Declarations with equal names and types, passed alike, are one msv_selector.
  * A send is a call of the relay: result relay(receiver, msv_site *, arguments...). It calls msv_lookup and then the
  * method, so a send that the pass never sees is still correct. */
 typedef struct msv_declaration {
@@ -93,6 +107,7 @@ typedef struct msv_declaration {
     const char *name;
     const char *spelling;
     uint32_t types[MSV_MAX_ARGUMENTS + 2]; /* the result, the arguments, then zeros */
+    msv_type_probe *probe;                 /* NULL if every type is a scalar */
 } msv_declaration;
 
 /* A link in one of the runtime's lists or hash tables. */
@@ -101,7 +116,13 @@ typedef struct msv_node {
     size_t hash;
 } msv_node;
 
-enum { MSV_METHOD_CLASS_SIDE = 1, MSV_METHOD_FINAL = 2, MSV_METHOD_WRAPPER = 4, MSV_METHOD_ALLOCATED = 8 };
+enum {
+    MSV_METHOD_CLASS_SIDE = 1,
+    MSV_METHOD_FINAL = 2,
+    MSV_METHOD_WRAPPER = 4,
+    MSV_METHOD_ALLOCATED = 8,
+    MSV_METHOD_DEFAULT = 16 /* a protocol's: it gives way to any method that comes later in the lookup order */
+};
 
 /* A method. It is called as result code(self, method, arguments...). */
 struct msv_method {
@@ -110,6 +131,7 @@ struct msv_method {
     msv_code code;
     msv_declaration *declaration;
     msv_class *self_class;
+    size_t self_size; /* of that class's struct as this file saw it, or 0 if it saw none */
     /* Set by the pass. */
     uint32_t accessor_offset;            /* of the field that a plain getter or setter touches, or 0 */
     int32_t guard_entry;                 /* where a class's guards may name this method, or MSV_NO_ENTRY */
@@ -117,7 +139,7 @@ struct msv_method {
     /* Set by the runtime. */
     const msv_selector *selector;
     msv_class *owner;
-    const void *position; /* where its super sends start from: the owner, or itself for a wrapper */
+    const void *position; /* what its super sends are cached under: the owner, or itself if they start elsewhere */
     void *context;
     uint64_t rank;
     msv_node node;
@@ -139,7 +161,8 @@ struct msv_class {
     size_t instance_size;
     uint32_t instance_alignment;
     uint16_t flags;
-    uint16_t mixed_in; /* set once any class has had this one as a mixin */
+    bool mixed_in;       /* set once any class has had this one as a mixin */
+    bool trailing_bytes; /* set once an instance has had any */
 };
 
 /* What one class does for one selector. runtime/slots.c states the protocol. */
@@ -151,6 +174,7 @@ typedef struct msv_slot {
     const msv_selector *selector;
     const void *after; /* the position that a super send starts from, or NULL */
     struct msv_slot *sibling;
+    bool asked; /* a lookup function had a say, so the answer is not a subclass's too */
 } msv_slot;
 
 typedef struct {
@@ -204,6 +228,7 @@ typedef struct {
     uint32_t unused;
     msv_class *cls;
     const char *file;
+    size_t parent_size; /* as this file saw it */
 } msv_class_record;
 
 typedef struct {
@@ -213,14 +238,14 @@ typedef struct {
     msv_class *const *mixins;
 } msv_mixins_record;
 
-/* Tells the pass of a final method in another file. The runtime never sees it. */
+/* Tells the pass of a final method in another file. The runtime checks that the symbols are that class's. */
 typedef struct {
     uint32_t tag;
     uint32_t unused;
     msv_class *cls;
     msv_declaration *declaration;
-    msv_method *method;
-    const char *symbol; /* of its code */
+    msv_class *const *method; /* stands for the method, and points to the class that it was written on */
+    const char *symbol;       /* of code that runs it, whatever its hidden argument */
 } msv_final_record;
 
 /* A NULL method means that the send yields zero. */

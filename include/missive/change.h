@@ -29,6 +29,11 @@ typedef struct {
     const msv_selector *signature; /* a selector with the function's types */
     void *context;
     void (*destroy)(void *context);
+    struct msv_provenance {
+        uint64_t owner;   /* the class that its super sends go on from */
+        uint64_t heir;    /* the class that was asked, if that only inherited it */
+        uint64_t context; /* the runtime's hold on the context, if that has a destructor */
+    } saved;              /* serial numbers from msv_get_method, or zeros */
 } msv_implementation;
 
 /* An MSV_FUNCTION, checked against the declared selector `like`. It fits any selector with the same types. */
@@ -43,12 +48,15 @@ MSV_API msv_implementation msv_implement(const msv_method *function, msv_declara
 MSV_API bool msv_set_method(msv_class *cls, const msv_selector *selector, msv_implementation implementation);
 MSV_API bool msv_remove_method(msv_class *cls, const msv_selector *selector);
 
-/* The class's method or the one it inherits, without wrappers, for setting again later or under another selector.
- * Its context is borrowed, so its destroy is NULL. Set back where it was before msv_reclaim, it keeps its context. */
+/* The class's method or the one it inherits, without wrappers, for setting again later, elsewhere or under another
+ * selector. Wherever it is set, it shares the context, and it is refused once that has been destroyed.
+ * - An inherited method that is set back, while the class would still inherit it, just removes the class's own.
+ * - Set anywhere else below the class that it came from, its super sends still go on from that class. */
 MSV_API msv_implementation msv_get_method(msv_class *cls, const msv_selector *selector);
 
-/* Frees replaced methods, their contexts and outgrown caches. The caller promises that no other thread is in a send,
- * and that no replaced method is still running. It visits every class if any cache has been outgrown. */
+/* Frees replaced methods and their contexts. The caller promises that no other thread is in a send, and that no
+ * replaced method is still running. Other threads may do anything else: once there are any, it leaves the replaced
+ * methods that the runtime calls by itself, such as deallocs and lookup functions, until their class goes. */
 MSV_API void msv_reclaim(void);
 
 /* A wrapper runs in front of the class's method, whatever that is or becomes, and calls it with MSV_SUPER. Wrappers
@@ -64,12 +72,15 @@ MSV_API msv_token msv_wrap(msv_class *cls, const msv_selector *selector, msv_imp
 MSV_API bool msv_unwrap(msv_token token);
 
 /* MSV_NEXT(like, arguments...) is MSV_SUPER for whichever selector the function is running for, which must have the
- * types of the declared selector `like`. With it, one function can wrap many selectors, or serve interned ones. */
+ * types of the declared selector `like`. With it, one function can wrap many selectors, or serve interned ones.
+ * For dealloc and msv_cloned it does nothing, since each of those methods runs by itself. */
 #define MSV_NEXT(...) \
     MSV_SEND_AT(self, &MSV_TEMPORARY(msv_request, {MSV_SITE_NEXT, 0, 0, 0}, NULL, msv_running, 0)->site +, __VA_ARGS__)
 
 /* MSV_OBSERVER(Self, name, getter, setter) { body } runs after each send of the setter to an observed object, with
- * self, old_value and new_value (both from the getter) and MSV_CONTEXT. MSV_OBSERVE gives a token for msv_unwrap. */
+ * self, old_value and new_value (both from the getter) and MSV_CONTEXT. MSV_OBSERVE gives a token for msv_unwrap.
+ * An object that old_value points to or into lives until the body has run, even if the setter has released it.
+ * An observer that is removed while the setter runs is not told. */
 #define MSV_OBSERVER(Self, name, getter, setter)                                                              \
     static void msv_observer_##name(Self *self, const msv_method *msv_running, msv_result_##getter old_value, \
                                     msv_result_##getter new_value);                                           \
@@ -79,8 +90,11 @@ MSV_API bool msv_unwrap(msv_token token);
             return;                                                                                           \
         }                                                                                                     \
         msv_result_##getter old_value = MSV_SEND(self, getter);                                               \
+        MSV_KEEP_TARGETS(old_value);                                                                          \
         MSV_SUPER(setter, value);                                                                             \
-        msv_observer_##name(self, msv_running, old_value, MSV_SEND(self, getter));                            \
+        msv_result_##getter new_value = MSV_SEND(self, getter);                                               \
+        if (__atomic_load_n(&msv_running->rank, __ATOMIC_RELAXED))                                            \
+            msv_observer_##name(self, msv_running, old_value, new_value);                                     \
     }                                                                                                         \
     MSV_INLINE msv_token msv_observe_##name(Self *object, void *context) {                                    \
         return msv_wrap(msv_own_class(object), MSV_SELECTOR_OF(setter),                                       \
@@ -109,16 +123,33 @@ MSV_FAST_SELECTOR_(2, void *, msv_forward, msv_forward, const msv_selector *);
 /* Makes a class at run time. The name is copied, a NULL parent is msv_object, and size 0 is the parent's. */
 MSV_API msv_class *msv_class_create(const char *name, msv_class *parent, size_t instance_size);
 
-/* The caller promises that the class has no instances. Refuses one that others inherit from or mix in.
- * Called from a dealloc, it waits until the outermost release is over, so a class can go with its last instance. */
+/* The class loses its name at once, and is freed when its last instance has gone. Refuses one that another class,
+ * not itself disposed of, inherits from or mixes in. */
 MSV_API bool msv_class_dispose(msv_class *cls);
 
-/* The caller promises that the instances start with the new parent's fields; only their size can be checked. */
+/* Refused unless the instances were made with the new parent's fields: the class that declared those must have been
+ * an ancestor when cls was made. A struct that merely looks the same will not do. */
 MSV_API bool msv_set_parent(msv_class *cls, msv_class *parent);
 
 /* A mixin is a class that adds no fields to its parent and has nothing final. It mixes its methods and class methods
  * into any kind of that parent, which then follows its changes. */
 MSV_API bool msv_add_mixin(msv_class *cls, msv_class *mixin);
 MSV_API bool msv_remove_mixin(msv_class *cls, msv_class *mixin);
+
+/* ---- The rest is how these are made. ---- */
+
+/* A declaration. Until its scope is left, any object that a word of the value points to or into outlives its last
+ * release. Nothing says whether such a word is an object's address, so it cannot simply be retained. */
+#define MSV_KEEP_TARGETS(value)                                                            \
+    struct msv_kept *msv_kept __attribute__((cleanup(msv_stop_keeping_if_kept), unused)) = \
+        MSV_MAY_HOLD_POINTERS(__typeof__(value)) ? msv_keep_targets(&(value), sizeof(value)) : NULL
+#define MSV_MAY_HOLD_POINTERS(T) \
+    (MSV_KIND_OF(T) == MSV_KIND_POINTER || (MSV_IS_AGGREGATE(T) && __alignof__(T) >= __alignof__(void *)))
+MSV_API struct msv_kept *msv_keep_targets(const void *value, size_t size);
+MSV_API void msv_stop_keeping(struct msv_kept *kept);
+MSV_INLINE void msv_stop_keeping_if_kept(struct msv_kept **kept) {
+    if (*kept)
+        msv_stop_keeping(*kept);
+}
 
 #endif

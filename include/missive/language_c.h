@@ -28,6 +28,22 @@
 /* Whether T is Plain, or an enumeration that is stored as Plain. */
 #define MSV_STORED_AS(T, Plain) __builtin_types_compatible_p(T, Plain)
 
+/* Whether a marker, as define.h describes them, has been given its size. */
+#define MSV_SEEN(marker) (!MSV_SAME_TYPE(__typeof__(marker), char[1]))
+
+/* The address of the next T in a va_list. */
+#define MSV_CONTENT_OF_BOX(T, list) va_arg(list, struct { T content[1]; }).content
+
+/* sizeof(T), or 0 if T is incomplete, where sizeof would be an error. `sample` is a name that is free to declare. */
+#define MSV_DECLARE_SAMPLE(T, sample) extern T sample __attribute__((unused));
+#ifdef __clang__
+#define MSV_SIZE_IF_COMPLETE(T, sample) \
+    (__builtin_object_size(&sample, 0) == SIZE_MAX ? 0 : __builtin_object_size(&sample, 0))
+#else
+#define MSV_SIZE_IF_COMPLETE(T, sample) \
+    (__alignof__(sample) > 1 ? sizeof *__builtin_choose_expr(__alignof__(sample) > 1, &sample, "") : 0)
+#endif
+
 /* Older compilers only warn of a wrong pointer argument; between these two it is an error. gcc takes a pragma only
  * inside a block, and the call must stay outside any block so that compound literals among its arguments live on. */
 // clang-format off

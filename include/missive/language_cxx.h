@@ -18,6 +18,13 @@
 
 #define MSV_STORED_AS(T, Plain) __is_same(msv_stored<T>::type, Plain)
 
+#define MSV_SEEN(marker) __is_same(__typeof__(marker), char[2])
+
+#define MSV_CONTENT_OF_BOX(T, list) msv_address_of(va_arg(list, msv_box<T>))
+
+#define MSV_DECLARE_SAMPLE(T, sample)
+#define MSV_SIZE_IF_COMPLETE(T, sample) msv_size_if_complete<T>(0)
+
 #define MSV_STRICT_BEGIN
 #define MSV_STRICT_END
 
@@ -27,6 +34,11 @@ extern "C++" {
 template <class T> __attribute__((always_inline)) inline T *msv_address_of(T &&temporary) { return &temporary; }
 
 // clang-format off
+template <class T> struct msv_box { T content; };
+
+template <class T, size_t size = sizeof(T)> constexpr size_t msv_size_if_complete(int) { return size; }
+template <class T> constexpr size_t msv_size_if_complete(long) { return 0; }
+
 template <class T> struct msv_unqualified { typedef T type; };
 template <class T> struct msv_unqualified<const T> { typedef T type; };
 template <class T> struct msv_unqualified<volatile T> { typedef T type; };

@@ -60,12 +60,27 @@
      : MSV_IS_NARROW_SIGNED(T)       ? MSV_KIND_NARROW_SIGNED \
                                      : MSV_KIND_OF_CLASS(__builtin_classify_type(*(T *)0)))
 // clang-format on
-#define MSV_TYPE_CODE(Passed) ((uint32_t)sizeof(Passed) << MSV_TYPE_KIND_BITS | MSV_KIND_OF(Passed))
+#define MSV_IS_AGGREGATE(T) (__builtin_classify_type(*(T *)0) >> 1 == 6)
+#define MSV_ALIGNMENT_CODE(T) (MSV_IS_AGGREGATE(T) ? (uint32_t)__builtin_ctz(__alignof__(T)) : 0)
+#define MSV_TYPE_CODE(Passed)                                                                                  \
+    (MSV_ALIGNMENT_CODE(Passed) << MSV_TYPE_ALIGNMENT_SHIFT | (uint32_t)sizeof(Passed) << MSV_TYPE_KIND_BITS | \
+     MSV_KIND_OF(Passed))
+
+/* The head of an msv_type_probe, and what it returns for one type. In a box, any type is passed as it is. */
+#define MSV_TYPE_PROBE(function)                                                                            \
+    __extension__ static inline __attribute__((unused)) int function(int msv_place __attribute__((unused)), \
+                                                                     va_list *msv_list)
+#define MSV_TAKE_FIRST_BYTE(T) *(const unsigned char *)(const void *)MSV_CONTENT_OF_BOX(T, *msv_list)
 
 /* A method takes a typed self but is called through a type with void *. The two are one in every supported ABI, and
  * the macros have checked the rest of the signature, so the sanitizers' own check is off at that one call. */
 #ifdef __clang__
-#define MSV_CALLS_METHODS __attribute__((unused, no_sanitize("function", "cfi-icall")))
+#if __clang_major__ >= 16
+#define MSV_AND_KCFI , "kcfi"
+#else
+#define MSV_AND_KCFI
+#endif
+#define MSV_CALLS_METHODS __attribute__((unused, no_sanitize("function", "cfi-icall" MSV_AND_KCFI)))
 #define MSV_INLINE static inline __attribute__((always_inline, nodebug, unused))
 #else
 #define MSV_CALLS_METHODS __attribute__((unused))
@@ -87,10 +102,50 @@
 #define MSV_CONTEXT_OF(method) (method)->context
 #endif
 
+/* HWASan keeps a tag in the top byte of an address, so half of all objects would be taken for tagged values. */
+#if defined(__aarch64__) && (defined(__SANITIZE_HWADDRESS__) || MSV_HAS_FEATURE(hwaddress_sanitizer))
+#error "Missive does not work with HWASan, whose pointers look like tagged values: use -fsanitize=address"
+#endif
+
+/* A file of methods has nothing else that a linker would look for, so it defines a marker for each. A declaration of
+ * the method refers to that, and missive-cc looks for the prefix. Several files and libraries may define one. */
+#define MSV_DEFINE_MARKER(marker) MSV_QUIETLY(MSV_API char marker[2];) __attribute__((weak)) char marker[2] = {0}
+#define MSV_REQUIRE_MARKER(marker)       \
+    MSV_QUIETLY(MSV_API char marker[2];) \
+    static const char *const MSV_UNIQUE(MSV_JOIN(marker, _needed_)) __attribute__((used, retain)) = marker
+
+/* Declarations that repeat themselves, leave fields out or cast a table, all on purpose. */
+// clang-format off
+#define MSV_QUIETLY(...)                                              \
+    _Pragma("GCC diagnostic push")                                    \
+    _Pragma("GCC diagnostic ignored \"-Wredundant-decls\"")           \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
+    _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                  \
+    _Pragma("GCC diagnostic ignored \"-Wcast-qual\"")                 \
+    __VA_ARGS__                                                       \
+    _Pragma("GCC diagnostic pop")
+// clang-format on
+
 /* Registration. The linker gathers the addresses of an image's records into one array. They are pointers, which no
  * compiler pads, and they are retained, so that --gc-sections keeps them. */
+#ifdef __clang__
+/* clang emits a `used` variable of a precompiled header before it knows the section's flags, and then reports a conflict
+ * with the next. So the entry is kept by a function that is compiled but never output, and waits for the file's end. */
+// clang-format off
+#define MSV_REGISTER(name, record)                                                                          \
+    static const void *name __attribute__((retain, section("msv_records"))) = &(record);                    \
+    _Pragma("clang diagnostic push")                                                                        \
+    _Pragma("clang diagnostic ignored \"-Wstatic-in-inline\"")                                              \
+    _Pragma("clang diagnostic ignored \"-Wmissing-prototypes\"")                                            \
+    extern inline __attribute__((gnu_inline, always_inline, used, nodebug, no_profile_instrument_function)) \
+    void MSV_JOIN(name, _keeper)(void) { (void)&name; }                                                     \
+    _Pragma("clang diagnostic pop")                                                                         \
+    struct msv_takes_the_semicolon
+// clang-format on
+#else
 #define MSV_REGISTER(name, record) \
     static const void *name __attribute__((used, retain, section("msv_records"))) = &(record)
+#endif
 
 #ifndef MSV_NO_REGISTRATION
 extern void *const __start_msv_records[] __attribute__((visibility("hidden")));

@@ -29,12 +29,13 @@
     MSV_API const MSV_TABLE_TYPE(Protocol) MSV_TABLE(Type, Protocol)
 
 /* MSV_CONFORM_CLASS(Class, Protocol, ancestors...), in one file, checks that each selector has a default, or a method
- * above this line on the class or on one of up to 3 named ancestors. Defaults join the class as a mixin. Its
- * subclasses conform too. Its witnesses are sends, so they follow every change of behaviour. */
+ * above this line on the class or on one of up to 3 named ancestors. Defaults join the class as a mixin, and
+ * give way to any inherited method. Its subclasses conform too. Its witnesses are sends, so they follow every change. */
 #define MSV_CONFORM_CLASS(Class, ...) MSV_CONFORM_CLASS_(MSV_HEAD(__VA_ARGS__), Class MSV_TAIL(__VA_ARGS__))
 
-/* For headers: promises that some file has the conformance, and that some file has these methods of the class. */
-#define MSV_DECLARE_CLASS_CONFORMANCE(Class, Protocol) MSV_MARK(MSV_CONFORMING(class, Class, Protocol))
+/* For headers: promises that some file has the conformance, and that some file has these methods of the class.
+ * The linker checks the promise, and so keeps that file even if it is in an archive or under --as-needed. */
+#define MSV_DECLARE_CLASS_CONFORMANCE(Class, Protocol) MSV_REQUIRE_MARKER(MSV_CONFORMING(class, Class, Protocol))
 #define MSV_DECLARE_METHODS(...) \
     MSV_EACH(MSV_MARK_METHOD, __VA_ARGS__) MSV_CHECK_LENGTH(" lists more than 12 methods", __VA_ARGS__)
 
@@ -78,7 +79,7 @@ MSV_API bool msv_object_conforms(const void *object, const msv_protocol *protoco
 MSV_API const void *msv_find_witnesses(const msv_type *type, const msv_protocol *protocol);
 
 /* The pass knows a table by its name. */
-#define MSV_CONFORMING(kind, Type, Protocol) MSV_PASTE(msv_##kind##_, Type, _conforms_to_, Protocol)
+#define MSV_CONFORMING(kind, Type, Protocol) MSV_PASTE(msv_has_##kind##_conformance_, Type, _to_, Protocol)
 #define MSV_TABLE(Type, Protocol) MSV_PASTE(msv_witnesses_, Type, __, Protocol)
 #define MSV_TABLE_TYPE(Protocol) struct MSV_JOIN(msv_protocol_, Protocol)
 #define MSV_PASTE(a, b, c, d) a##b##c##d
@@ -98,11 +99,6 @@ MSV_API const void *msv_find_witnesses(const msv_type *type, const msv_protocol 
 #define MSV_EACH_FEW_2(f, head, a, b) f(head, a) f(head, b)
 #define MSV_EACH_FEW_3(f, head, a, b, c) f(head, a) f(head, b) f(head, c)
 #define MSV_EACH_FEW_4(f, head, a, b, c, d) f(head, a) f(head, b) f(head, c) f(head, d)
-
-/* A definition leaves `extern char marker[2]` behind. Declaring the marker again with no size then tells whether the
- * definition has been seen, where naming the definition itself would be an error. */
-#define MSV_PROBE(marker) extern char marker[];
-#define MSV_SEEN(marker) (!MSV_SAME_TYPE(__typeof__(marker), char[1]))
 
 /* The table of a type that is checked to conform. */
 #define MSV_VALUE_TABLE(Type, Protocol) \
@@ -207,14 +203,14 @@ MSV_API const void *msv_find_witnesses(const msv_type *type, const msv_protocol 
 #define MSV_CONFORM_(storage, Type, Protocol)                                \
     MSV_QUIETLY(                                                             \
         MSV_EACH_REQUIRED(MSV_CHECK_VALUE, Protocol, Type)                   \
-        MSV_MARK(MSV_CONFORMING(value, Type, Protocol));                     \
+        MSV_DEFINE_MARKER(MSV_CONFORMING(value, Type, Protocol));            \
         storage const MSV_TABLE_TYPE(Protocol) MSV_TABLE(Type, Protocol) = { \
             MSV_EACH_REQUIRED(MSV_VALUE_WITNESS, Protocol, Type)};)          \
     MSV_REGISTER_CONFORMANCE(Type##__##Protocol, Protocol, NULL, MSV_TYPE(Type), &MSV_TABLE(Type, Protocol))
 
-/* A class's defaults are the methods of a private mixin. One that would hide an ancestor's method is left out, by
- * registering msv_header_tag in its place, which the runtime ignores. `ancestors` is (, A, B). */
-#define MSV_MARK_METHOD(Class, n, s) MSV_MARK(msv_has_##Class##__##s);
+/* A class's defaults are the methods of a private mixin. One that a named ancestor is seen to have is left out, so that
+ * the pass does not expect it: msv_header_tag, which the runtime ignores, takes its place. `ancestors` is (, A, B). */
+#define MSV_MARK_METHOD(Class, n, s) MSV_REQUIRE_MARKER(msv_has_##Class##__##s);
 #define MSV_PROBE_METHOD(s, Class) MSV_PROBE(msv_has_##Class##__##s)
 #define MSV_OR_METHOD(s, Class) || MSV_SEEN(msv_has_##Class##__##s)
 #define MSV_TAKES_DEFAULT(s, P, ancestors) \
@@ -225,7 +221,8 @@ MSV_API const void *msv_find_witnesses(const msv_type *type, const msv_protocol 
     MSV_PROBE_DEFAULT(s, P)                                                                       \
     MSV_CHECK_REQUIRED(0 MSV_EACH_FEW(MSV_OR_METHOD, s, Class MSV_UNPACK ancestors), s, P, Class) \
     static msv_method msv_method_##Mixin##__##s __attribute__((unused)) = MSV_METHOD_INITIALISER( \
-        MSV_RECORD_METHOD, 0, MSV_DEFAULT(method, s, P), &msv_declaration_##s, MSV_CLASS(Mixin)); \
+        MSV_RECORD_METHOD, MSV_METHOD_DEFAULT, MSV_DEFAULT(method, s, P), &msv_declaration_##s,   \
+        MSV_CLASS(Mixin), 0);                                                                     \
     MSV_REGISTER(msv_entry_##Mixin##__##s,                                                        \
                  __builtin_choose_expr(MSV_TAKES_DEFAULT(s, P, ancestors), msv_method_##Mixin##__##s, msv_header_tag));
 #define MSV_CONFORM_CLASS_(Protocol, ...)                                                           \
@@ -237,7 +234,7 @@ MSV_API const void *msv_find_witnesses(const msv_type *type, const msv_protocol 
     MSV_DEFINE_STATIC_CLASS(Mixin, msv_object);                                                              \
     MSV_QUIETLY(                                                                                             \
         MSV_EACH_REQUIRED(MSV_MIX_IN_DEFAULT, Protocol, Mixin, Class, ancestors)                             \
-        MSV_DECLARE_CLASS_CONFORMANCE(Class, Protocol);)                                                     \
+        MSV_DEFINE_MARKER(MSV_CONFORMING(class, Class, Protocol));)                                          \
     static msv_class *const MSV_JOIN(msv_mixin_list_, Mixin)[] = {&MSV_JOIN(msv_cls_, Mixin)};               \
     static const msv_mixins_record MSV_JOIN(msv_mixins_, Mixin) = {                                          \
         MSV_TAG(MSV_RECORD_MIXINS), 0 MSV_EACH_REQUIRED(MSV_OR_TAKES_DEFAULT, Protocol, ancestors),          \

@@ -22,7 +22,8 @@ MSV_API size_t msv_class_instance_size(const msv_class *cls);
 MSV_API msv_class *msv_class_named(const char *name);
 
 /* Each stores up to `capacity` items and returns how many there are: the selectors of the methods that the class
- * itself has, in no set order; and the classes that a lookup on it searches, in order. */
+ * itself has, in no set order; and the classes that a lookup on it searches, in order, with any own classes, prototypes'
+ * own classes and class sides among them. */
 MSV_API size_t msv_list_methods(msv_class *cls, const msv_selector **selectors, size_t capacity);
 MSV_API size_t msv_list_order(msv_class *cls, msv_class **classes, size_t capacity);
 

@@ -5,7 +5,7 @@
 #include "macros.h"
 
 /* MSV_SELECTOR(type, name, argument types...) declares a message, usually in a header. A selector is its name plus
- * the kind and size of each of its types. */
+ * the kind and size of each of its types; for a struct, also its alignment and the registers that it travels in. */
 #define MSV_SELECTOR(Result, ...) MSV_SELECTOR_(Result, MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
 
 /* The same, with entry 0 to 15 of every class's fast-method table. A process has one selector for each entry. */
@@ -110,6 +110,10 @@ MSV_INLINE __attribute__((overloadable)) const void *msv_receiver(const void *re
 
 #define MSV_ARGUMENT_TYPEDEF(name, n, T) typedef MSV_PASSED_TYPE(T) msv_argument##n##_##name;
 #define MSV_ARGUMENT_CODE(name, n, T) , MSV_TYPE_CODE(msv_argument##n##_##name)
+#define MSV_OR_AGGREGATE(name, n, T) || MSV_IS_AGGREGATE(msv_argument##n##_##name)
+#define MSV_PROBE_ARGUMENT(name, n, T) \
+    if (--msv_place == 0)              \
+        return MSV_TAKE_FIRST_BYTE(msv_argument##n##_##name);
 #define MSV_PARAMETER(name, n, T) , msv_argument##n##_##name msv_argument##n
 #define MSV_ARGUMENT(name, n, T) , msv_argument##n
 #define MSV_SEND_FUNCTION(function, name, ...) \
@@ -128,6 +132,10 @@ MSV_INLINE __attribute__((overloadable)) const void *msv_receiver(const void *re
     MSV_EACH(MSV_ARGUMENT_TYPEDEF, __VA_ARGS__)                                                                     \
     typedef msv_result_##name msv_signature_##name(void *, const msv_method *MSV_EACH(MSV_PARAMETER, __VA_ARGS__)); \
     MSV_RELAY MSV_SEND_FUNCTION(relay, name, __VA_ARGS__);                                                          \
+    MSV_TYPE_PROBE(msv_probe_##name) {                                                                              \
+        MSV_EACH(MSV_PROBE_ARGUMENT, __VA_ARGS__)                                                                   \
+        return MSV_TAKE_FIRST_BYTE(msv_zero_##name);                                                                \
+    }                                                                                                               \
     static msv_declaration msv_declaration_##name = {                                                               \
         MSV_TAG(MSV_RECORD_SELECTOR),                                                                               \
         (entry),                                                                                                    \
@@ -136,7 +144,8 @@ MSV_INLINE __attribute__((overloadable)) const void *msv_receiver(const void *re
         #name,                                                                                                      \
         #Result ", " #__VA_ARGS__,                                                                                  \
         {MSV_SAME_TYPE(Result, void) ? (uint32_t)MSV_KIND_VOID                                                      \
-                                     : MSV_TYPE_CODE(msv_zero_##name) MSV_EACH(MSV_ARGUMENT_CODE, __VA_ARGS__)}};   \
+                                     : MSV_TYPE_CODE(msv_zero_##name) MSV_EACH(MSV_ARGUMENT_CODE, __VA_ARGS__)},    \
+        MSV_IS_AGGREGATE(msv_zero_##name) MSV_EACH(MSV_OR_AGGREGATE, __VA_ARGS__) ? msv_probe_##name : NULL};       \
     __extension__ MSV_RELAY MSV_SEND_FUNCTION(relay, name, __VA_ARGS__) {                                           \
         msv_target msv_found = msv_lookup(msv_self, msv_at, &msv_declaration_##name);                               \
         if (__builtin_expect(msv_found.method != NULL, 1))                                                          \

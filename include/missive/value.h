@@ -5,7 +5,8 @@
 #include "object.h"
 
 /* MSV_VALUE_TYPE(Type, hooks...) gives a typedef its value witness table. Write it once, beside the typedef; a header
- * will do. Two files mean the same type if its name, its size and the name of the file with this line are the same.
+ * will do. In a source file, it makes a type of that file's own. Headers mean one type if their names, the type's name
+ * and layout, and the registers that it travels in are the same.
  * A value may be moved by copying its bytes, so it must not point into itself. One that owns something gives hooks:
  *     .copy = f       void f(void *to, const void *from)   `to` starts with the bytes of `from`
  *     .try_copy = f   bool f(void *to, const void *from)   the same; on false, `to` must own nothing
@@ -46,6 +47,8 @@ typedef union __attribute__((transparent_union)) {
 typedef struct {
     size_t flags, size, alignment;
     const char *name, *file;
+    const void *private_to; /* the source file that it was written in, or NULL for a header */
+    msv_type_probe *probe;
     void (*copy)(void *to, msv_source from);
     bool (*try_copy)(void *to, msv_source from);
     void (*destroy)(void *value);
@@ -53,18 +56,23 @@ typedef struct {
 
 /* MSV_TYPE(msv_object) is the table of all references to objects. */
 static const msv_type msv_type_msv_object __attribute__((unused)) = {
-    MSV_TYPE_REFERENCE, sizeof(void *), __alignof__(void *), "msv_object", "", NULL, NULL, NULL};
+    MSV_TYPE_REFERENCE, sizeof(void *), __alignof__(void *), "msv_object", "", NULL, NULL, NULL, NULL, NULL};
 
-MSV_INLINE bool msv_same_type(const msv_type *a, const msv_type *b) {
-    return a == b || (a->size == b->size && a->flags == b->flags && __builtin_strcmp(a->name, b->name) == 0 &&
-                      __builtin_strcmp(a->file, b->file) == 0);
-}
+MSV_INLINE bool msv_same_type(const msv_type *a, const msv_type *b);
 
 /* Copies a value into storage that holds none. If its try_copy fails, that is reported and `to` still holds none. */
 MSV_INLINE bool msv_copy_value(const msv_type *type, void *to, const void *from);
 MSV_INLINE void msv_destroy_value(const msv_type *type, void *value);
 
 /* ---- The rest is how these are made. ---- */
+
+MSV_API bool msv_passed_alike(const msv_type *a, const msv_type *b) __attribute__((pure, nothrow));
+MSV_INLINE bool msv_same_type(const msv_type *a, const msv_type *b) {
+    if (a == b)
+        return true;
+    return a->size == b->size && a->flags == b->flags && a->private_to == b->private_to &&
+           __builtin_strcmp(a->name, b->name) == 0 && __builtin_strcmp(a->file, b->file) == 0 && msv_passed_alike(a, b);
+}
 
 /* A pointer read from storage of any type, and one that has lost its const with no warning. */
 MSV_INLINE void *msv_load_pointer(const void *place) {
@@ -98,28 +106,25 @@ MSV_INLINE void msv_destroy_value(const msv_type *type, void *value) {
 #else
 #define MSV_FILE_NAME __FILE__
 #endif
+/* By its name, since a header that is being precompiled is the main file too. */
+#define MSV_FILE_ENDS_IN(ending) \
+    (__builtin_strcmp(&("    " __FILE__)[sizeof("    " __FILE__) - sizeof(ending)], ending) == 0)
+#define MSV_IN_SOURCE_FILE \
+    (MSV_FILE_ENDS_IN(".c") || MSV_FILE_ENDS_IN(".cc") || MSV_FILE_ENDS_IN(".cpp") || MSV_FILE_ENDS_IN(".cxx"))
+static char msv_this_file __attribute__((unused));
 #define MSV_VALUE_TYPE_(hook_count, Type, ...)                                                                \
+    MSV_TYPE_PROBE(msv_value_probe_##Type) { return MSV_TAKE_FIRST_BYTE(Type); }                              \
     MSV_QUIETLY(static const msv_type msv_type_##Type __attribute__((unused)) = {                             \
                     .flags = MSV_NEEDS_HEAP(Type) * MSV_TYPE_ON_HEAP | (hook_count > 0) * MSV_TYPE_HAS_HOOKS, \
                     .size = sizeof(Type),                                                                     \
                     .alignment = __alignof__(Type),                                                           \
                     .name = #Type,                                                                            \
                     .file = MSV_FILE_NAME,                                                                    \
+                    .private_to = MSV_IN_SOURCE_FILE ? &msv_this_file : NULL,                                 \
+                    .probe = sizeof(Type) <= MSV_LARGEST_PROBED ? msv_value_probe_##Type : NULL,              \
                     __VA_ARGS__};)                                                                            \
     struct msv_takes_the_semicolon
 #define MSV_NEEDS_HEAP(Type) (sizeof(Type) > MSV_INLINE_SIZE || __alignof__(Type) > MSV_INLINE_ALIGNMENT)
-
-/* Declarations that repeat themselves, leave fields out or cast a table, all on purpose. */
-// clang-format off
-#define MSV_QUIETLY(...)                                              \
-    _Pragma("GCC diagnostic push")                                    \
-    _Pragma("GCC diagnostic ignored \"-Wredundant-decls\"")           \
-    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
-    _Pragma("GCC diagnostic ignored \"-Wpedantic\"")                  \
-    _Pragma("GCC diagnostic ignored \"-Wcast-qual\"")                 \
-    __VA_ARGS__                                                       \
-    _Pragma("GCC diagnostic pop")
-// clang-format on
 
 /* A witness has the type of its selector's relay, so that the relay itself is the witness for every object. */
 #define MSV_WITNESS_TYPE(selector) __typeof__(msv_send_##selector)
@@ -130,9 +135,6 @@ MSV_INLINE void msv_destroy_value(const msv_type *type, void *value) {
     (MSV_REQUIRE(_Generic((pointer), Type *: 1, const Type *: 1, void *: 1, const void *: 1, default: 0), \
                  "expected a pointer to " MSV_TEXT(Type)),                                                \
      (Type *)msv_without_const(pointer))
-
-/* Lets a conformance see that a method has been defined; protocol.h says how. */
-#define MSV_MARK(marker) extern char marker[2]
 
 /* An adapter has exactly the type that it is called through, and passes its arguments on to a typed body. */
 #define MSV_ADAPTER(function, Self, Hidden, Result, ...)                        \

@@ -29,14 +29,14 @@ EMPTY_CLASS(Halfpenny, Penny);
 
 // IR-LABEL: define {{.*}} @from_another_file(
 // IR-NOT: load
-// IR: call i64 @msv_Coin__worth(ptr {{.*}}, ptr {{.*}}@msv_method_Coin__worth)
+// IR: call i64 @msv_call_Coin__worth(ptr {{.*}}, ptr {{.*}}@msv_owner_of_Coin__worth)
 // IR-NOT: @msv_send
 // IR: ret
 __attribute__((noinline)) long from_another_file(Coin *coin) { return MSV_SEND(coin, worth); }
 
 // IR-LABEL: define {{.*}} @inherited(
 // IR-NOT: load
-// IR: call i64 @msv_Coin__worth(
+// IR: call i64 @msv_call_Coin__worth(
 __attribute__((noinline)) long inherited(Penny *penny) { return MSV_SEND(penny, worth); }
 
 // IR-LABEL: define {{.*}} @of_final_class(

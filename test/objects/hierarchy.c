@@ -61,7 +61,7 @@ static void check_mixins(void *leaf) {
     EXPECT_WALK(painted, "Painted Blue Green Red Old .");
     EXPECT(msv_add_mixin(MSV_CLASS(Leaf), MSV_CLASS(Red)));
     EXPECT_WALK(leaf, "Leaf Blue Green Child Red Old .");
-    EXPECT_TRACE(trace_order(msv_own_class(leaf)), "Leaf Blue Green Child Red Old msv_object ");
+    EXPECT_TRACE(trace_order(msv_own_class(leaf)), "Leaf Leaf Blue Green Child Red Old msv_object ");
     EXPECT(msv_is_kind_of(leaf, MSV_CLASS(Green)) && MSV_CAST(Red, leaf) == leaf);
 
     EXPECT_REFUSED(msv_add_mixin(MSV_CLASS(Green), MSV_CLASS(Blue)),

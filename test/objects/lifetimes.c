@@ -59,8 +59,13 @@ static void check_sizes(void) {
         EXPECT((uintptr_t)aligned[i] % 128 == 0);
         msv_release(aligned[i]);
     }
+#ifdef __clang__
     Huge *huge = MSV_NEW(Huge, .last = 5);
-    EXPECT(huge->last == 5 && huge->bytes[12345] == 0);
+    EXPECT(huge->last == 5);
+#else
+    Huge *huge = MSV_NEW(Huge); /* gcc refuses initialisers at this size */
+#endif
+    EXPECT(huge->bytes[12345] == 0);
     msv_release(huge);
 
     /* Each object gets the memory that the last one dirtied. */

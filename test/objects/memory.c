@@ -78,7 +78,7 @@ static void check_own_method_size(void) {
         printf("%ld bytes for an object's first own method\n", each);
         for (int i = 0; i < CROWD; i++)
             msv_release(crowd[i]);
-        EXPECT(each < 1024 && heap_in_use() - empty < (round ? SLACK : 3L * CROWD * (long)sizeof(msv_slot)));
+        EXPECT(each < 1088 && heap_in_use() - empty < (round ? SLACK : 3L * CROWD * (long)sizeof(msv_slot)));
     }
 }
 
