@@ -36,7 +36,7 @@ list_symbols() {
         path=${inputs[place]}
         if [[ $path == *.o ]]; then
             objects+=("$path")
-        elif [[ -n ${uses_missive[$path]-} && -z ${listed[$path]-} ]]; then
+        elif [[ -n ${uses_missive[$path]-} && $path != */libmissive.* && -z ${listed[$path]-} ]]; then
             listed[$path]=1
             kind=$(kind_of "$path")
             [[ $kind != archive || -z ${taken_whole[place]-} ]] || kind=object

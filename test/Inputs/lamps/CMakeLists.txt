@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.21)
+project(Lamps C)
+find_package(Missive REQUIRED)
+
+add_library(parts STATIC classes.c method.c class_method.c mixins.c conformance.c lantern.c private.c)
+target_link_libraries(parts PUBLIC Missive::Missive)
+target_precompile_headers(parts PRIVATE <missive.h>)
+add_library(middle STATIC main.c)
+target_link_libraries(middle PRIVATE parts)
+add_executable(from_archives private.c)
+target_link_libraries(from_archives middle Missive::Missive)
+
+add_library(classes SHARED classes.c)
+target_link_libraries(classes PUBLIC Missive::Missive)
+add_library(overrides SHARED method.c class_method.c mixins.c conformance.c lantern.c)
+target_link_libraries(overrides PUBLIC classes)
+add_executable(from_libraries main.c)
+target_link_libraries(from_libraries -Wl,--as-needed overrides)

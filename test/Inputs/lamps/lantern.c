@@ -1,0 +1,3 @@
+#include "lamps.h"
+
+MSV_DEFINE_CLASS(Lantern, Lamp);

@@ -1,0 +1,3 @@
+#include "lamps.h"
+
+MSV_MIXINS(Torch, Dimmer);
