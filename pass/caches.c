@@ -179,7 +179,7 @@ static LLVMValueRef *choose_stand_ins(program *p, LLVMValueRef function, const s
     bridge_map *counts = bridge_new_map(p->ir.arena), *made = bridge_new_map(p->ir.arena);
     EACH_ITEM (s, *sends)
         if (!get_note(&p->ir, s->call, NOTE_FALLBACK))
-            bridge_put(counts, s->receiver, (void *)((uintptr_t)bridge_get(counts, s->receiver) + 1));
+            tally(counts, s->receiver);
     EACH_ITEM (s, *sends) {
         if ((uintptr_t)bridge_get(counts, s->receiver) < SENDS_FOR_STAND_IN || LLVMIsConstant(s->receiver) ||
             LLVMIsATerminatorInst(s->receiver))

@@ -8,9 +8,11 @@
  *        shared:  cmpxchg ptr %object.count, i32 %count, i32 %count_less_one release   ; if that fails, to %call
  *        call:    call void @msv_release(ptr %object)
  * So the last reference is always released by the runtime. A retain is the same, with an atomic addition.
- * It declines in code that is cold, is to be small, or is checked by a sanitizer. */
+ * It declines in code that is cold, is to be small, or is checked by a sanitizer, and for all but a function's busiest. */
 #include "values.h"
+#include <stdlib.h>
 
+enum { MOST_IN_A_FUNCTION = 200 }; /* LLVM takes more than linear time to generate code for many blocks */
 static const double cold_runs_per_call = 0.01;
 
 static LLVMValueRef constant(program *p, uint32_t value) { return LLVMConstInt(p->ir.i32, value, false); }
@@ -75,20 +77,45 @@ static void inline_count(program *p, LLVMValueRef call, uint32_t least, uint32_t
     p->changed = true;
 }
 
-static value_list worth_inlining(program *p, const char *name) {
-    value_list all = counting_calls(p, name), chosen = {0};
-    EACH_ITEM (call, all)
-        if (!wants_small_code(function_of(*call)) && !is_sanitized_function(function_of(*call)) &&
-            !LLVMIsAConstant(LLVMGetOperand(*call, 0)) &&
-            bridge_runs_per_call(p->pipeline, LLVMGetInstructionParent(*call)) >= cold_runs_per_call)
-            APPEND(p->ir.arena, chosen, *call);
-    return chosen;
+typedef struct {
+    LLVMValueRef call;
+    double runs_per_call;
+    size_t order; /* settles ties, so that builds repeat */
+} count_call;
+typedef LIST(count_call) count_list;
+
+static void add_worth_inlining(program *p, const char *name, count_list *chosen) {
+    value_list all = counting_calls(p, name);
+    EACH_ITEM (call, all) {
+        LLVMValueRef function = function_of(*call);
+        if (wants_small_code(function) || is_sanitized_function(function) || LLVMIsAConstant(LLVMGetOperand(*call, 0)))
+            continue;
+        count_call each = {*call, bridge_runs_per_call(p->pipeline, LLVMGetInstructionParent(*call)), chosen->count};
+        if (each.runs_per_call >= cold_runs_per_call)
+            APPEND(p->ir.arena, *chosen, each);
+    }
+}
+
+static int busiest_first(const void *a, const void *b) {
+    const count_call *first = a, *second = b;
+    if (first->runs_per_call != second->runs_per_call)
+        return first->runs_per_call < second->runs_per_call ? 1 : -1;
+    return first->order < second->order ? -1 : 1;
 }
 
 void inline_counts(program *p) {
-    value_list retains = worth_inlining(p, "msv_retain"), releases = worth_inlining(p, "msv_release");
-    EACH_ITEM (call, retains)
-        inline_count(p, *call, 0, MSV_COUNT_ONE);
-    EACH_ITEM (call, releases)
-        inline_count(p, *call, 2 * MSV_COUNT_ONE, -MSV_COUNT_ONE);
+    count_list chosen = {0};
+    add_worth_inlining(p, "msv_retain", &chosen);
+    add_worth_inlining(p, "msv_release", &chosen);
+    if (chosen.count)
+        qsort(chosen.items, chosen.count, sizeof *chosen.items, busiest_first);
+    bridge_map *inlined = bridge_new_map(p->ir.arena);
+    EACH_ITEM (each, chosen) {
+        if (tally(inlined, function_of(each->call)) > MOST_IN_A_FUNCTION)
+            continue;
+        if (is_call_of(each->call, "msv_retain"))
+            inline_count(p, each->call, 0, MSV_COUNT_ONE);
+        else
+            inline_count(p, each->call, 2 * MSV_COUNT_ONE, -MSV_COUNT_ONE);
+    }
 }

@@ -55,8 +55,9 @@ static void inline_helpers(program *p, LLVMValueRef function) {
     EACH_BLOCK (block, function)
         EACH_INSTRUCTION (instruction, block)
             add_if_helper(&helpers, instruction);
-    for (size_t i = 0; i < helpers.calls.count; i++)
-        bridge_inline(p->pipeline, helpers.calls.items[i], add_if_helper, &helpers);
+    /* Last first, so that splitting a long block moves each instruction once. */
+    while (helpers.calls.count)
+        bridge_inline(p->pipeline, helpers.calls.items[--helpers.calls.count], add_if_helper, &helpers);
     bridge_run_passes(p->pipeline, function, "sroa,sccp");
     p->changed = true;
 }

@@ -87,8 +87,14 @@ static bool same_constant(program *p, LLVMValueRef a, LLVMValueRef b, LLVMValueR
     return LLVMIsGlobalConstant(a) && LLVMIsGlobalConstant(b) && LLVMGetInitializer(a) == LLVMGetInitializer(b);
 }
 
-static copy *find_copy(specialiser *work, LLVMValueRef generic, LLVMValueRef *tables) {
-    for (copy *each = bridge_get(work->copies, generic); each; each = each->next) {
+/* Only the copies for types of one name need be compared. */
+static const void *key_of_copies(program *p, LLVMValueRef generic, const char *type) {
+    const void *parts[] = {generic, intern_text(&p->ir, type, strlen(type))};
+    return intern_text(&p->ir, (const char *)parts, sizeof parts);
+}
+
+static copy *find_copy(specialiser *work, LLVMValueRef generic, LLVMValueRef *tables, const char *type) {
+    for (copy *each = bridge_get(work->copies, key_of_copies(work->program, generic, type)); each; each = each->next) {
         unsigned i = 0;
         while (i < LLVMCountParams(generic) && same_constant(work->program, each->tables[i], tables[i], NULL, NULL))
             i++;
@@ -207,8 +213,9 @@ static void limit_copy_frame(program *p, const copy *made) {
 static copy *make_copy(specialiser *work, LLVMValueRef generic, LLVMValueRef *tables, const char *type) {
     program *p = work->program;
     copy *made = NEW(p->ir.arena, copy);
-    *made = (copy){bridge_get(work->copies, generic), bridge_clone_function(generic), tables};
-    bridge_put(work->copies, generic, made);
+    const void *key = key_of_copies(p, generic, type);
+    *made = (copy){bridge_get(work->copies, key), bridge_clone_function(generic), tables};
+    bridge_put(work->copies, key, made);
     bridge_put(work->is_copy, made->function, made);
 
     const char *name = format_text(p->ir.arena, "%s.%s", name_of(generic), type);
@@ -265,7 +272,7 @@ static void specialise_call(specialiser *work, LLVMValueRef call) {
         return;
 
     const char *type = type_name(p, first);
-    copy *found = find_copy(work, generic, tables);
+    copy *found = find_copy(work, generic, tables, type);
     const char *reason = found ? NULL : why_not(p, call, generic);
     if (reason && get_note(&p->ir, call, declined_note))
         return;

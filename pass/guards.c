@@ -15,7 +15,7 @@
 #include "profile.h"
 #include <stdlib.h>
 
-enum { BASE_BUDGET = 1500, GUARD_COST = 3, MAX_DEPTH = 4, MAX_GUARDS = 400 };
+enum { BASE_BUDGET = 1500, GUARD_COST = 3, MAX_DEPTH = 4, MAX_GUARDS = 400, SENDS_IN_A_BLOCK = 100 };
 
 /* The method that a send is in, and those that it has been inlined through. */
 typedef struct frame {
@@ -204,6 +204,17 @@ static int by_falling_frequency(const void *a, const void *b) {
     return first->order < second->order ? -1 : 1;
 }
 
+/* Opening a send up moves the rest of its block, so a block of many sends is first cut into short ones. */
+static void shorten_blocks(program *p, const send_list *sends) {
+    for (size_t i = sends->count - 1; i >= SENDS_IN_A_BLOCK; i -= SENDS_IN_A_BLOCK) {
+        LLVMValueRef call = sends->items[i].call, earlier = sends->items[i - SENDS_IN_A_BLOCK].call;
+        if (LLVMGetInstructionParent(call) != LLVMGetInstructionParent(earlier))
+            continue;
+        bridge_split_before(call);
+        p->changed = true;
+    }
+}
+
 static void guard_function(program *p, frame_survey *frames, LLVMValueRef function) {
     expansion work = {
         .program = p, .frames = frames, .budget = BASE_BUDGET, .optimising = !has_attribute(function, "optnone")};
@@ -223,6 +234,7 @@ static void guard_function(program *p, frame_survey *frames, LLVMValueRef functi
     }
     if (method && method->guardable && worth_inlining(method, 1, HOT))
         method->pristine = bridge_clone_function(function);
+    shorten_blocks(p, &sends);
 
     /* The budget goes to the busiest sends first, and to the sends in a body straight after it is inlined. */
     size_t top_level = work.pending.count, inner = top_level;

@@ -12,6 +12,12 @@ void *with_room(bridge_arena *arena, void *items, size_t count, size_t item_size
     return count ? memcpy(larger, items, count * item_size) : larger;
 }
 
+size_t tally(bridge_map *counts, const void *key) {
+    uintptr_t count = (uintptr_t)bridge_get(counts, key) + 1;
+    bridge_put(counts, key, (void *)count);
+    return count;
+}
+
 value_list calls_of(ir_context *ir, LLVMValueRef function) {
     value_list calls = {0};
     if (function)
@@ -26,6 +32,16 @@ value_list calls_of(ir_context *ir, LLVMValueRef function) {
 block_list reverse_postorder(bridge_arena *arena, LLVMValueRef function) {
     LLVMBasicBlockRef *blocks = bridge_allocate(arena, LLVMCountBasicBlocks(function) * sizeof *blocks);
     return (block_list){blocks, bridge_reverse_postorder(function, blocks)};
+}
+
+value_list calls_in_order(ir_context *ir, LLVMValueRef function, const char *callee) {
+    value_list calls = {0};
+    block_list order = reverse_postorder(ir->arena, function);
+    EACH_ITEM (block, order)
+        EACH_INSTRUCTION (instruction, *block)
+            if (is_call_of(instruction, callee))
+                APPEND(ir->arena, calls, instruction);
+    return calls;
 }
 
 const char *name_of(LLVMValueRef value) {

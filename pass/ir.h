@@ -38,11 +38,14 @@ typedef struct {
 #define NEW(arena, Type) ((Type *)bridge_allocate(arena, sizeof(Type)))
 void *with_room(bridge_arena *arena, void *items, size_t count, size_t item_size);
 
+size_t tally(bridge_map *counts, const void *key); /* adds one to its count, and gives that */
+
 typedef LIST(LLVMValueRef) value_list;
 typedef LIST(LLVMBasicBlockRef) block_list;
 typedef LIST(LLVMAttributeRef) attribute_list;
 value_list calls_of(ir_context *, LLVMValueRef function);
 block_list reverse_postorder(bridge_arena *, LLVMValueRef function);
+value_list calls_in_order(ir_context *, LLVMValueRef function, const char *callee); /* in reverse postorder */
 
 const char *name_of(LLVMValueRef value);
 const char *format_text(bridge_arena *, const char *format, ...) __attribute__((format(printf, 2, 3)));

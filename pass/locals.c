@@ -99,9 +99,11 @@ static bool is_set_before_cleanups(program *p, const local_uses *uses) {
     return true;
 }
 
+/* Marking comes last, since each new instruction makes LLVM number its whole block again to answer for dominance. */
 void mark_locals(program *p) {
     value_list cleanups = calls_of(&p->ir, LLVMGetNamedFunction(p->ir.module, "msv_release_local"));
     bridge_map *seen = bridge_new_map(p->ir.arena);
+    LIST(local_uses) unchanging = {0};
     EACH_ITEM (cleanup, cleanups) {
         LLVMValueRef local = LLVMIsAAllocaInst(LLVMGetOperand(*cleanup, 0));
         if (!local || bridge_get(seen, local))
@@ -112,8 +114,10 @@ void mark_locals(program *p) {
         check_returns(p, &uses);
         if (!uses.escapes && uses.stores.count == 1 && !has_attribute(function_of(local), "optnone") &&
             is_set_before_cleanups(p, &uses))
-            mark(p, &uses);
+            APPEND(p->ir.arena, unchanging, uses);
     }
+    EACH_ITEM (uses, unchanging)
+        mark(p, uses);
 }
 
 static bool begins(LLVMValueRef instruction, LLVMValueRef own) { return instruction == own; }
@@ -122,15 +126,18 @@ static bool ends(LLVMValueRef instruction, LLVMValueRef own) {
     return LLVMIsACallInst(instruction) && LLVMGetOperand(instruction, 0) == own;
 }
 
-/* Whether some path from `start` has the event for `goal` before it has it for `stop`. */
-static bool comes_first(program *p, LLVMValueRef start, bool (*event)(LLVMValueRef, LLVMValueRef), LLVMValueRef goal,
-                        LLVMValueRef stop) {
+/* Whether some path from `start` has the event for `goal` before it has it for `stop`, or is too long to follow. */
+static bool may_come_first(program *p, LLVMValueRef start, bool (*event)(LLVMValueRef, LLVMValueRef), LLVMValueRef goal,
+                           LLVMValueRef stop) {
+    enum { MAX_INSTRUCTIONS = 2000 };
+    long instructions = 0;
     value_list starts = {0};
     bridge_map *seen = bridge_new_map(p->ir.arena);
     APPEND(p->ir.arena, starts, start);
     for (size_t i = 0; i < starts.count; i++)
         for (LLVMValueRef each = starts.items[i]; each && !event(each, stop); each = LLVMGetNextInstruction(each)) {
-            if (event(each, goal))
+            instructions += !LLVMIsADbgInfoIntrinsic(each);
+            if (event(each, goal) || instructions > MAX_INSTRUCTIONS)
                 return true;
             for (unsigned n = LLVMIsATerminatorInst(each) ? LLVMGetNumSuccessors(each) : 0; n-- > 0;) {
                 LLVMBasicBlockRef next = LLVMGetSuccessor(each, n);
@@ -150,14 +157,31 @@ static bool has_clear_ends(program *p, LLVMValueRef own) {
     return true;
 }
 
+static bool ends_earlier_in_block(program *p, LLVMValueRef own, LLVMValueRef instruction) {
+    EACH_USE (use, own) {
+        LLVMValueRef end = LLVMGetUser(use);
+        if (LLVMGetInstructionParent(end) == LLVMGetInstructionParent(instruction) &&
+            bridge_dominates(p->pipeline, end, instruction))
+            return true;
+    }
+    return false;
+}
+
+/* Locals of one scope end side by side, which settles it with no search however long they live. */
+static bool ends_first(program *p, LLVMValueRef inner, LLVMValueRef outer) {
+    EACH_USE (use, outer)
+        if (!ends_earlier_in_block(p, inner, LLVMGetUser(use)))
+            return !may_come_first(p, inner, ends, outer, inner);
+    return true;
+}
+
 static bool encloses(program *p, LLVMValueRef outer, LLVMValueRef inner) {
-    LLVMValueRef entry = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function_of(inner)));
-    if (!has_clear_ends(p, outer) || comes_first(p, entry, begins, inner, outer))
+    if (!bridge_dominates(p->pipeline, outer, inner) || !has_clear_ends(p, outer))
         return false;
     EACH_USE (use, outer)
-        if (comes_first(p, LLVMGetUser(use), begins, inner, outer))
+        if (may_come_first(p, LLVMGetUser(use), begins, inner, outer))
             return false;
-    return !comes_first(p, inner, ends, outer, inner);
+    return ends_first(p, inner, outer);
 }
 
 static LLVMValueRef retain_before(program *p, LLVMValueRef own, LLVMValueRef object) {
@@ -169,28 +193,41 @@ static LLVMValueRef retain_before(program *p, LLVMValueRef own, LLVMValueRef obj
 }
 
 typedef struct holder {
-    struct holder *next; /* of the same object */
-    LLVMValueRef own, object;
+    const struct holder *earlier; /* of the same object */
+    LLVMValueRef own;
 } holder;
 
-static void merge(program *p, holder *inner, const holder *holders) {
+static bool merge(program *p, LLVMValueRef inner, LLVMValueRef object, const holder *outer) {
     enum { MAX_TRIES = 8 };
-    LLVMValueRef retain = retain_before(p, inner->own, inner->object);
-    if (!retain || !has_clear_ends(p, inner->own))
-        return;
-    for (int tries = 0; holders && tries < MAX_TRIES; holders = holders->next) {
-        if (holders == inner || !holders->own || function_of(holders->own) != function_of(inner->own))
-            continue;
-        tries++;
-        if (!encloses(p, holders->own, inner->own))
+    LLVMValueRef retain = outer ? retain_before(p, inner, object) : NULL;
+    if (!retain || !has_clear_ends(p, inner))
+        return false;
+    for (int tries = 0; outer && tries < MAX_TRIES; outer = outer->earlier, tries++) {
+        if (!encloses(p, outer->own, inner))
             continue;
         bridge_remark(retain, true, "Nested", "removed a retain and its release: another local holds the object");
-        while (LLVMGetFirstUse(inner->own))
-            LLVMInstructionEraseFromParent(LLVMGetUser(LLVMGetFirstUse(inner->own)));
-        LLVMInstructionEraseFromParent(inner->own);
-        inner->own = NULL;
+        while (LLVMGetFirstUse(inner))
+            LLVMInstructionEraseFromParent(LLVMGetUser(LLVMGetFirstUse(inner)));
+        LLVMInstructionEraseFromParent(inner);
         erase_retain(p, retain);
-        return;
+        return true;
+    }
+    return false;
+}
+
+/* In this order, a local comes after all that enclose it. */
+static void merge_in(program *p, LLVMValueRef function) {
+    bridge_map *by_object = bridge_new_map(p->ir.arena);
+    value_list owns = calls_in_order(&p->ir, function, own_marker);
+    bridge_forget_analyses(p->pipeline, function);
+    EACH_ITEM (own, owns) {
+        LLVMValueRef object = counted_object(p, LLVMGetOperand(*own, 0));
+        const holder *earlier = bridge_get(by_object, object);
+        if (merge(p, *own, object, earlier))
+            continue;
+        holder *latest = NEW(p->ir.arena, holder);
+        *latest = (holder){earlier, *own};
+        bridge_put(by_object, object, latest);
     }
 }
 
@@ -199,21 +236,14 @@ void merge_locals(program *p) {
     LLVMValueRef marker = LLVMGetNamedFunction(p->ir.module, own_marker);
     if (!marker)
         return;
-    value_list owns = calls_of(&p->ir, marker);
-    holder *holders = bridge_allocate(p->ir.arena, (owns.count + 1) * sizeof *holders);
-    bridge_map *by_object = bridge_new_map(p->ir.arena);
-    for (size_t i = 0; i < owns.count; i++) {
-        LLVMValueRef object = counted_object(p, LLVMGetOperand(owns.items[i], 0));
-        holders[i] = (holder){bridge_get(by_object, object), owns.items[i], object};
-        bridge_put(by_object, object, &holders[i]);
+    value_list owns = calls_of(&p->ir, marker), functions = optimised_functions(p, &owns);
+    EACH_ITEM (function, functions)
+        merge_in(p, *function);
+    value_list unmerged = calls_of(&p->ir, marker);
+    EACH_ITEM (own, unmerged) {
+        LLVMReplaceAllUsesWith(*own, LLVMGetOperand(*own, 0));
+        LLVMInstructionEraseFromParent(*own);
     }
-    for (size_t i = 0; i < owns.count; i++)
-        merge(p, &holders[i], bridge_get(by_object, holders[i].object));
-    for (size_t i = 0; i < owns.count; i++)
-        if (holders[i].own) {
-            LLVMReplaceAllUsesWith(holders[i].own, LLVMGetOperand(holders[i].own, 0));
-            LLVMInstructionEraseFromParent(holders[i].own);
-        }
     LLVMDeleteFunction(marker);
     p->changed = true;
 }

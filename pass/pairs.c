@@ -114,14 +114,11 @@ static void remove_pair(program *p, LLVMValueRef retain) {
 
 /* An inner pair's release stands in the way of an outer pair, so later retains go first. */
 void remove_pairs(program *p) {
-    value_list retains = counting_calls(p, "msv_retain"), functions = optimised_functions(p, &retains), ordered = {0};
+    value_list retains = counting_calls(p, "msv_retain"), functions = optimised_functions(p, &retains);
     EACH_ITEM (function, functions) {
-        block_list blocks = reverse_postorder(p->ir.arena, *function);
-        EACH_ITEM (block, blocks)
-            EACH_INSTRUCTION (instruction, *block)
-                if (is_removable(p, instruction, "msv_retain"))
-                    APPEND(p->ir.arena, ordered, instruction);
+        value_list ordered = calls_in_order(&p->ir, *function, "msv_retain");
+        for (size_t i = ordered.count; i-- > 0;)
+            if (is_removable(p, ordered.items[i], "msv_retain"))
+                remove_pair(p, ordered.items[i]);
     }
-    for (size_t i = ordered.count; i-- > 0;)
-        remove_pair(p, ordered.items[i]);
 }

@@ -37,13 +37,7 @@ static bool reuse_receiver(program *p, LLVMValueRef earlier_marker, LLVMValueRef
 }
 
 bool reuse_receivers(program *p, LLVMValueRef function) {
-    value_list markers = {0};
-    block_list order = reverse_postorder(p->ir.arena, function);
-    EACH_ITEM (block, order)
-        EACH_INSTRUCTION (instruction, *block)
-            if (is_call_of(instruction, GUARD_MARKER))
-                APPEND(p->ir.arena, markers, instruction);
-
+    value_list markers = calls_in_order(&p->ir, function, GUARD_MARKER);
     bool any_reused = false;
     set_guards_acquire(p, false);
     bridge_forget_analyses(p->pipeline, function);

@@ -56,6 +56,14 @@ def depth(size):
         f"total = MSV_SEND(msv_new(MSV_CLASS(C{size})), number) + MSV_SEND(object, number);\n", 1)
 
 
+def diamonds(size):
+    """Each level mixes in both classes of the level below, so the paths double at every one."""
+    levels = "".join(subclass(i, 0) + (f"MSV_MIXINS(C{i}, C{i - i % 2 - 2}, C{i - i % 2 - 1});\n" if i >= 4 else "")
+                     for i in range(2, 2 * size))
+    return levels + summing(f"total = MSV_SEND(msv_new(MSV_CLASS(C{2 * size - 1})), number);\n"
+                            "total += MSV_SEND(object, number);\n", 1)
+
+
 def measure(shape, size, scratch, compiler):
     source, program = scratch / f"{shape.__name__}.c", scratch / shape.__name__
     source.write_text(PRELUDE + shape(size))
@@ -71,7 +79,8 @@ def measure(shape, size, scratch, compiler):
 def main():
     scratch, divisor = Path(sys.argv[1]), int(sys.argv[2])
     scratch.mkdir(exist_ok=True)
-    for shape, size in (sends_in_one_function, 10000), (classes, 5000), (selectors, 2000), (depth, 1000):
+    shapes = (sends_in_one_function, 10000), (classes, 5000), (selectors, 2000), (depth, 1000), (diamonds, 400)
+    for shape, size in shapes:
         tenth, whole = (measure(shape, size // divisor // share, scratch, sys.argv[3:]) for share in (10, 1))
         assert all(large < MOST_GROWTH * small for small, large in zip(tenth, whole)), "that is out of proportion"
 
