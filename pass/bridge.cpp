@@ -233,9 +233,10 @@ bool bridge_dominates(bridge_pipeline *pipeline, LLVMValueRef first, LLVMValueRe
 bool bridge_is_unwritten(bridge_pipeline *pipeline, LLVMValueRef since, LLVMValueRef load) {
     auto *later = unwrap<Instruction>(load);
     MemorySSA &memory = pipeline->analyses.getResult<MemorySSAAnalysis>(*later->getFunction()).getMSSA();
-    MemoryAccess *earlier = memory.getMemoryAccess(unwrap<Instruction>(since));
-    return earlier && memory.getMemoryAccess(later) &&
-           memory.dominates(memory.getWalker()->getClobberingMemoryAccess(later), earlier);
+    memory
+        .ensureOptimizedUses(); // the walker would need a vtable that other versions lack, and so hide version.c's error
+    MemoryUseOrDef *earlier = memory.getMemoryAccess(unwrap<Instruction>(since)), *read = memory.getMemoryAccess(later);
+    return earlier && read && memory.dominates(read->getDefiningAccess(), earlier);
 }
 
 unsigned bridge_loop_depth(bridge_pipeline *pipeline, LLVMBasicBlockRef block) {

@@ -14,11 +14,11 @@ typedef struct bridge_pipeline bridge_pipeline;
 bool missive_run(LLVMModuleRef module, bridge_pipeline *pipeline, pipeline_point point);
 
 /* Each is given as -missive-NAME=VALUE. */
-#define MISSIVE_OPTIONS(X)                                                                       \
-    X(WAYS, "ways", "Ways in each send's inline cache, 0 to 8 (default 2)")                      \
-    X(GUARDS, "guards", "1 (default) to inline visible methods behind guards, 0 not to")         \
-    X(LTO, "lto", "1 to leave the lowering to the plugin in the linker")                         \
-    X(PROFILE_GENERATE, "profile-generate", "1 to count sends, misses and classes at each site") \
+#define MISSIVE_OPTIONS(X)                                                                             \
+    X(WAYS, "ways", "Ways in each send's inline cache, 0 to 8 (default 2)")                            \
+    X(GUARDS, "guards", "1 (default) to inline visible methods behind guards, 0 not to")               \
+    X(LTO, "lto", "1 to leave the lowering to the plugin in the linker, auto to do so under full LTO") \
+    X(PROFILE_GENERATE, "profile-generate", "1 to count sends, misses and classes at each site")       \
     X(PROFILE_USE, "profile-use", "A profile to size caches and choose guards by")
 #define OPTION_ENUMERATOR(id, name, help) OPTION_##id,
 typedef enum { MISSIVE_OPTIONS(OPTION_ENUMERATOR) OPTION_COUNT } option_id;
