@@ -6,7 +6,8 @@
  * - A call that is pointed at another function keeps how its values are passed, and what its own source said of it.
  * - A relay stands for every method, so its callers must learn nothing from its body.
  * - Two files share a function only if they would have given it the same attributes.
- * - A body is inlined only where its target, sanitizers and floating-point mode are valid, even if it asks to be. */
+ * - A body is inlined only where its target, sanitizers and floating-point mode are valid, even if it asks to be.
+ * - A send that may throw does not take a C method's word that nothing in it does. */
 #include "pass.h"
 
 static const char *const passing[] = {"signext",  "zeroext",      "sret", "byval",      "byref", "inreg",
@@ -162,13 +163,50 @@ bool is_relay_opaque(program *p, LLVMValueRef relay) {
     return true;
 }
 
-static LLVMAttributeRef denormal_mode(LLVMValueRef function) {
-    static const char name[] = "denormal-fp-math";
-    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+static bool agree_on(const char *name, LLVMValueRef caller, LLVMValueRef callee) {
+    return LLVMGetStringAttributeAtIndex(caller, LLVMAttributeFunctionIndex, name, strlen(name)) ==
+           LLVMGetStringAttributeAtIndex(callee, LLVMAttributeFunctionIndex, name, strlen(name));
 }
 
-/* LLVM 16 does not compare the treatment of denormals itself. */
+static bool protects_stack(LLVMValueRef function) {
+    return has_attribute(function, "ssp") || has_attribute(function, "sspstrong") || has_attribute(function, "sspreq");
+}
+
+static bool has_instruction(LLVMValueRef function, bool (*wanted)(LLVMValueRef)) {
+    EACH_BLOCK (block, function)
+        EACH_INSTRUCTION (instruction, block)
+            if (wanted(instruction))
+                return true;
+    return false;
+}
+
+/* It rounds once or twice, as the target allows. */
+static bool may_fuse(LLVMValueRef instruction) {
+    return LLVMIsAIntrinsicInst(instruction) && strstr(name_of(LLVMGetCalledValue(instruction)), "fmuladd");
+}
+
+/* LLVM's own test comes last. It lets the others through, in some version or in all. */
 bool attributes_allow_inlining(program *p, LLVMValueRef call) {
     LLVMValueRef caller = function_of(call), callee = LLVMGetCalledValue(call);
-    return bridge_are_compatible(p->pipeline, caller, callee) && denormal_mode(caller) == denormal_mode(callee);
+    if (!agree_on("denormal-fp-math", caller, callee))
+        return false;
+    if (!agree_on("target-features", caller, callee) && has_instruction(callee, may_fuse))
+        return false;
+    if (protects_stack(callee) && !protects_stack(caller))
+        return false;
+    /* An exception passes through C, but not once that has gained a table of handlers which leaves its own calls out. */
+    bool knows_exceptions = !has_attribute(callee, "nounwind") || LLVMHasPersonalityFn(callee);
+    if (knows_exceptions && has_attribute(caller, "nounwind") && !LLVMHasPersonalityFn(caller))
+        return false;
+    return bridge_are_compatible(p->pipeline, caller, callee);
+}
+
+static bool calls_a_function(LLVMValueRef instruction) {
+    return is_call(instruction) && !LLVMIsAIntrinsicInst(instruction);
+}
+
+/* A file without exceptions marks all its functions nounwind, its relays too, whatever they call. */
+bool would_lose_exceptions(const send *s, const method_info *method) {
+    return !bridge_has_attribute(s->call, "nounwind") && has_attribute(method->declaration->relay, "nounwind") &&
+           has_instruction(method->code, calls_a_function);
 }

@@ -16,7 +16,9 @@ bool can_call(const send *s, const method_info *method) {
            LLVMGetFunctionCallConv(method->code) == LLVMGetInstructionCallConv(s->call);
 }
 
-static bool can_guard(const send *s, const method_info *method) { return method->guardable && can_call(s, method); }
+static bool can_guard(const send *s, const method_info *method) {
+    return method->guardable && can_call(s, method) && !would_lose_exceptions(s, method);
+}
 
 static bool is_tiny(LLVMValueRef code) {
     unsigned size = 0;

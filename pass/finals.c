@@ -3,6 +3,7 @@
  * After:         br i1 %self_is_null, label %join, label %final
  *        final:  %r = call double @msv_Circle__area(ptr %self, ptr @msv_method_Circle__area)
  * No guard is needed, because the runtime refuses every change that would put another method in front of a final one.
+ * A method in another file is reached through the symbols that its msv_final_record names.
  * Only parents count: a mixin can be removed. */
 #include "guards.h"
 
@@ -10,7 +11,7 @@ static method_info *final_method(program *p, const send *s) {
     for (const class_info *cls = s->kind == SEND_PLAIN ? static_class(p, s) : NULL; cls; cls = cls->parent) {
         method_info *method = bridge_get(s->selector->by_class, cls);
         if (method)
-            return method->final && can_call(s, method) ? method : NULL;
+            return method->final && can_call(s, method) && !would_lose_exceptions(s, method) ? method : NULL;
     }
     return NULL;
 }

@@ -126,7 +126,8 @@ const void *convention_of(program *, LLVMValueRef function); /* equal for those 
 bool is_passed_in_memory(program *, LLVMValueRef function, unsigned parameter);
 void make_relay_opaque(program *, LLVMValueRef relay);
 bool is_relay_opaque(program *, LLVMValueRef relay);
-bool attributes_allow_inlining(program *, LLVMValueRef call); /* a direct one */
+bool attributes_allow_inlining(program *, LLVMValueRef call);  /* a direct one */
+bool would_lose_exceptions(const send *, const method_info *); /* if the send called it directly */
 
 /* sends.c */
 bool read_send(program *, LLVMValueRef instruction, send *);

@@ -238,10 +238,6 @@ static void read_final(program *p, LLVMValueRef record) {
         return;
     LLVMValueRef code = declare_function(&p->ir, symbol, LLVMGlobalGetValueType(declaration->relay));
     p->changed = true;
-    /* In the linker, the name may belong to a static method of another class with the same name. */
-    if (!LLVMIsDeclaration(code) && LLVMGetLinkage(code) != LLVMAvailableExternallyLinkage)
-        return;
-    LLVMSetVisibility(code, LLVMGetVisibility(method));
     add_method(p,
                (method_info){.record = method, .code = code, .declaration = declaration, .owner = cls, .final = true});
 }

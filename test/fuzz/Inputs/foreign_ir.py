@@ -86,13 +86,14 @@ def damaged(subject, chooser):
     lines = subject.splitlines()
     symbols = sorted(set(re.findall(r"@[\w.]*(?:msv_|str)[\w.]*", subject)))
     pointers = ["null", "undef", "inttoptr (i64 8 to ptr)", *symbols]
+    first_tag = int(re.search(r"@msv_header_tag = .*i32 (\d+)", subject)[1])
     places = [i for i, line in enumerate(lines) if re.match(r"@msv_.*[{\[]|.*call .*@msv_", line)]
     for place in chooser.choices(places, k=chooser.choice([1, 3, 10, 30])):
         line = lines[place]
         values = list(CONSTANT.finditer(line))
         if values:
             value = chooser.choice(values)
-            new = chooser.choice(pointers if value[1] == "ptr" else NUMBERS + [str(0x4d530100 + chooser.randrange(12))])
+            new = chooser.choice(pointers if value[1] == "ptr" else NUMBERS + [str(first_tag + chooser.randrange(12))])
             lines[place] = line[:value.start(2)] + new + line[value.end(2):]
     return "\n".join(lines)
 
