@@ -17,13 +17,6 @@ void msv_unlink(msv_edge *edge) {
     msv_let_go(edge->to);
 }
 
-bool msv_has_mixins(const msv_class *cls) {
-    const msv_branch *branch = cls->state->branches;
-    while (branch && branch->kind != MSV_MIXIN)
-        branch = branch->next;
-    return branch != NULL;
-}
-
 /* Appends all the dependents of the listed classes, which carry the stamp. */
 static msv_class *close_list(msv_class *first, msv_class *last, uint64_t stamp) {
     last->state->next_affected = NULL;
@@ -71,15 +64,9 @@ static void list_order(msv_class *cls, uint64_t stamp) {
     }
 }
 
-/* Most lookups end before they meet a mixin, and never pay for the list. */
-msv_class *msv_order_next(msv_order *order) {
-    msv_class *cls = order->next;
-    if (!order->listed && cls->state->branches && msv_has_mixins(cls)) {
-        list_order(cls, msv_next_serial());
-        order->listed = true;
-    }
-    order->next = order->listed ? cls->state->next_in_order : cls->parent;
-    return cls;
+void msv_list_rest(msv_order *order) {
+    list_order(order->next, msv_next_serial());
+    order->listed = true;
 }
 
 bool msv_skip_past(msv_order *order, const msv_class *cls) {

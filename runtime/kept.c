@@ -16,6 +16,19 @@ typedef struct msv_kept {
 
 static msv_node *kept_values; /* newest first */
 size_t msv_keepers;
+static const msv_method no_method;
+const msv_method *msv_skippable_dealloc = &no_method;
+
+void msv_update_skippable_dealloc(void) {
+    bool sees_every_death = msv_keepers || SANITIZER_LISTENS;
+    __atomic_store_n(&msv_skippable_dealloc, sees_every_death ? &no_method : msv_reserved.root_dealloc,
+                     __ATOMIC_RELAXED);
+}
+
+static void count_keeper(int change) {
+    __atomic_store_n(&msv_keepers, msv_keepers + change, __ATOMIC_RELAXED);
+    msv_update_skippable_dealloc();
+}
 
 /* A setter that is left by longjmp abandons its observer's value, which shows when another takes its place. */
 static kept_value *abandoned_at(const void *value) {
@@ -34,7 +47,7 @@ kept_value *msv_keep_targets(const void *value, size_t size) {
             kept->targets[i].object = NULL;
         }
         msv_list_push(&kept_values, &kept->node);
-        __atomic_store_n(&msv_keepers, msv_keepers + 1, __ATOMIC_RELAXED);
+        count_keeper(1);
     } else {
         msv_refuse_memory();
     }
@@ -47,7 +60,7 @@ kept_value *msv_keep_targets(const void *value, size_t size) {
 void msv_stop_keeping(kept_value *kept) {
     msv_enter();
     msv_list_remove(&kept->node);
-    __atomic_store_n(&msv_keepers, msv_keepers - 1, __ATOMIC_RELAXED);
+    count_keeper(-1);
     msv_leave();
     for (size_t i = 0; i < kept->count; i++)
         msv_release(kept->targets[i].object);

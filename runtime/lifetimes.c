@@ -194,12 +194,13 @@ __attribute__((noinline)) static void die(msv_object *object, uint32_t flags) {
     deaths.unfinished -= deaths.unfinished > 0;
 }
 
+/* An object with nothing to do at its death is just freed. */
 static inline void end_life(msv_object *object, uint32_t flags) {
     msv_class *cls = object->isa;
-    bool is_plain = flags == MSV_COUNT_HEAP && !SANITIZER_LISTENS && !RELAXED(msv_keepers) &&
-                    RELAXED(cls->fast[msv_fast_entry_dealloc]) == msv_reserved.root_dealloc;
-    if (is_plain && (LIKELY(!(cls->flags & (MSV_CLASS_OWN | MSV_CLASS_ALLOCATED))) ||
-                     (cls->flags & MSV_CLASS_ALLOCATED && msv_let_go_quickly(cls))))
+    bool is_plain =
+        flags == MSV_COUNT_HEAP && RELAXED(cls->fast[msv_fast_entry_dealloc]) == RELAXED(msv_skippable_dealloc);
+    bool holds_nothing = !(cls->flags & (MSV_CLASS_OWN | MSV_CLASS_ALLOCATED));
+    if (is_plain && (LIKELY(holds_nothing) || (cls->flags & MSV_CLASS_ALLOCATED && msv_let_go_quickly(cls))))
         free(object);
     else
         die(object, flags);

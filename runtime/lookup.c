@@ -22,9 +22,9 @@ __attribute__((noinline)) static msv_target lookup_slowly(void *receiver, msv_si
     msv_request *request =
         kind == MSV_SITE_SUPER || kind == MSV_SITE_NEXT || kind == MSV_SITE_OPTIONAL ? (msv_request *)site : NULL;
     msv_target target = {receiver, NULL};
-    const msv_selector *selector = receiver ? selector_sent(site, declaration) : NULL;
-    bool runs_by_itself = kind == MSV_SITE_NEXT && msv_is_chained(selector);
-    if (selector && !runs_by_itself) {
+    bool runs_by_itself = kind == MSV_SITE_NEXT && msv_is_chained(request->running->selector);
+    if (receiver && !runs_by_itself) {
+        const msv_selector *selector = selector_sent(site, declaration);
         target = msv_reach(receiver, selector, request ? request->running : NULL, request ? request->cache : site);
         if (!target.method && kind != MSV_SITE_OPTIONAL)
             msv_unhandled(receiver, selector, declaration->spelling, request != NULL);

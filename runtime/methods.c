@@ -25,10 +25,6 @@ typedef struct {
     bool wraps;
 } binding;
 
-const msv_method *msv_origin(const msv_method *method) {
-    return msv_as_allocated(method) ? msv_as_allocated(method)->origin : method;
-}
-
 static binding binding_of(const msv_method *method) {
     return (binding){.selector = method->selector,
                      .origin = msv_origin(method),
@@ -37,11 +33,11 @@ static binding binding_of(const msv_method *method) {
                      .wraps = method->flags & MSV_METHOD_WRAPPER};
 }
 
-static bool is_bound_as(const msv_method *method, const binding *wanted) {
+static inline bool is_bound_as(const msv_method *method, const binding *wanted) {
     if (method->selector != wanted->selector || msv_origin(method) != wanted->origin ||
         method->context != wanted->context)
         return false;
-    if (wanted->shared && msv_as_allocated(method)->shared != wanted->shared)
+    if (wanted->shared && (!msv_as_allocated(method) || msv_as_allocated(method)->shared != wanted->shared))
         return false;
     return msv_lender_of(method) == wanted->lender && !!(method->flags & MSV_METHOD_WRAPPER) == wanted->wraps;
 }
@@ -53,7 +49,7 @@ static size_t reuse_hash(const binding *key) {
                          key->lender);
 }
 
-static msv_method *find_retired(const msv_class *cls, const binding *wanted) {
+static inline msv_method *find_retired(const msv_class *cls, const binding *wanted) {
     EACH_NODE (node, msv_bucket(&cls->state->methods, reuse_hash(wanted)))
         if (!ITEM_OF(node, msv_method)->rank && is_bound_as(ITEM_OF(node, msv_method), wanted))
             return ITEM_OF(node, msv_method);
@@ -61,28 +57,10 @@ static msv_method *find_retired(const msv_class *cls, const binding *wanted) {
 }
 
 /* A counted context may be set any number of times. Only one such record is filed for reuse, so chains stay short. */
-static size_t retired_hash(const msv_method *method) {
+static inline size_t retired_hash(const msv_method *method) {
     const msv_allocated_method *made = msv_as_allocated(method);
     binding key = binding_of(method);
     return made && made->destroy && find_retired(method->owner, &key) ? address_hash(method) : reuse_hash(&key);
-}
-
-static msv_method *best_below(const msv_class *cls, const msv_selector *selector, uint64_t rank) {
-    msv_method *best = NULL;
-    EACH_NODE (node, msv_bucket(&cls->state->methods, address_hash(selector))) {
-        msv_method *method = ITEM_OF(node, msv_method);
-        if (method->selector == selector && method->rank < rank && method->rank > (best ? best->rank : 0))
-            best = method;
-    }
-    return best;
-}
-
-msv_method *msv_outermost_method(const msv_class *cls, const msv_selector *selector) {
-    return best_below(cls, selector, UINT64_MAX);
-}
-
-msv_method *msv_definition(const msv_class *cls, const msv_selector *selector) {
-    return best_below(cls, selector, MSV_WRAPPER_RANK);
 }
 
 static msv_wrapping *wrapping_of(const msv_method *wrapper) { return &msv_as_allocated(wrapper)->role->wrapping; }
@@ -141,7 +119,7 @@ static void count_final(const msv_method *method, int change) {
     }
 }
 
-static void unfile(msv_method *method) {
+static inline void unfile(msv_method *method) {
     count_final(method, -1);
     if (method->rank & MSV_WRAPPER_RANK)
         msv_table_remove(&wrappers, &wrapping_of(method)->by_rank);
@@ -170,7 +148,7 @@ void msv_rank(msv_method *method, uint64_t rank) {
 static bool fits(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation) {
     if (!selector || !implementation->function || !implementation->signature)
         return msv_refuse("a method of %s needs a selector and a function", cls->name);
-    if (!msv_same_types(selector, implementation->signature))
+    if (selector != implementation->signature && !msv_same_types(selector, implementation->signature))
         return msv_refuse("a function for (%s) cannot be the method %s (%s) of %s", implementation->signature->spelling,
                           selector->name, selector->spelling, cls->name);
     const msv_method *function = implementation->function;
@@ -178,14 +156,18 @@ static bool fits(msv_class *cls, const msv_selector *selector, const msv_impleme
     if (self != MSV_CLASS(msv_object) && !msv_inherits(cls, self))
         return msv_refuse("a function whose Self is %s cannot be the method %s of %s %s", self->name, selector->name,
                           msv_describe(cls), cls->name);
-    return msv_size_agrees(self, function->self_size, "the function");
+    return LIKELY(function->self_size == self->instance_size) ||
+           msv_size_agrees(self, function->self_size, "the function");
 }
 
 static msv_method *find_reusable(const msv_class *cls, const binding *wanted) {
-    msv_method *method = wanted->wraps ? NULL : msv_definition(cls, wanted->selector);
-    while (method && !is_bound_as(method, wanted))
-        method = best_below(cls, wanted->selector, method->rank);
-    return method ? method : find_retired(cls, wanted);
+    msv_method *retired = find_retired(cls, wanted);
+    if (retired || wanted->wraps)
+        return retired;
+    EACH_NODE (node, msv_bucket(&cls->state->methods, address_hash(wanted->selector)))
+        if (is_bound_as(ITEM_OF(node, msv_method), wanted))
+            return ITEM_OF(node, msv_method);
+    return NULL;
 }
 
 static msv_method *allocate(msv_class *cls, const binding *key, void (*destroy)(void *), uint32_t flags) {
@@ -247,7 +229,7 @@ msv_method *msv_bind(msv_class *cls, const msv_selector *selector, const msv_imp
 /* Retires each definition that was set at run time and has no written one directly above it. */
 void msv_retire_buried(const msv_class *cls, const msv_selector *selector) {
     for (msv_method *above = msv_definition(cls, selector), *below; above;) {
-        below = best_below(cls, selector, above->rank);
+        below = msv_method_below(cls, selector, above->rank);
         if (below && msv_as_allocated(above) && msv_as_allocated(below))
             msv_rank(below, 0);
         else

@@ -1,10 +1,15 @@
 /* Making objects. lifetimes.c has the rest of their lives. */
 #include "runtime.h"
 
-void *msv_allocate(const msv_class *cls, size_t size) {
-    if (UNLIKELY(size != cls->instance_size))
+__attribute__((noinline)) static void *allocate_slowly(size_t size, const msv_class *cls) {
+    if (size != cls->instance_size)
         msv_fatal(MSV_OTHER_STRUCT, "a use of MSV_NEW", cls->name, size, cls->instance_size);
     return msv_aligned(size, cls->instance_alignment);
+}
+
+void *msv_allocate(size_t size, const msv_class *cls) {
+    bool is_ordinary = size == cls->instance_size && cls->instance_alignment <= MSV_MALLOC_ALIGNMENT;
+    return LIKELY(is_ordinary) ? malloc(size) : allocate_slowly(size, cls);
 }
 
 static bool has_instances(const msv_class *cls) {

@@ -57,23 +57,34 @@ static msv_branch *find_branch(const msv_class *cls, const msv_class *to, msv_br
     return branch;
 }
 
-static msv_branch *append_branch(msv_class *cls, msv_branch_kind kind) {
+static void append_branch(msv_class *cls, msv_branch *branch) {
     msv_branch **place = &cls->state->branches;
     while (*place)
         place = &(*place)->next;
-    *place = msv_zeroed(sizeof **place);
-    if (*place)
-        (*place)->kind = kind;
-    else
-        msv_refuse_memory();
-    return *place;
+    branch->next = NULL;
+    *place = branch;
 }
 
-void msv_remove_branch(msv_branch *branch) {
+static msv_branch *new_branch(msv_class *cls, msv_branch_kind kind) {
+    msv_branch *branch = malloc(sizeof *branch);
+    if (!branch) {
+        msv_refuse_memory();
+        return NULL;
+    }
+    *branch = (msv_branch){.kind = kind};
+    append_branch(cls, branch);
+    return branch;
+}
+
+static void detach_branch(msv_branch *branch) {
     msv_branch **place = &branch->edge.from->state->branches;
     while (*place != branch)
         place = &(*place)->next;
     *place = branch->next;
+}
+
+void msv_remove_branch(msv_branch *branch) {
+    detach_branch(branch);
     if (branch->kind == MSV_MIXIN)
         msv_unlink(&branch->edge);
     else
@@ -103,15 +114,18 @@ static void forget_distant_past(msv_class *cls) {
 
 /* Comes before the move, since it may fail. It does no harm if the move is then refused. */
 static bool remember_parent(msv_class *cls) {
-    msv_branch *earlier = find_branch(cls, cls->parent, MSV_FORMER_PARENT);
-    if (earlier)
-        msv_remove_branch(earlier);
-    forget_distant_past(cls);
-    msv_branch *branch = append_branch(cls, MSV_FORMER_PARENT);
-    if (!branch)
-        return false;
-    branch->edge = (msv_edge){.from = cls, .to = cls->parent};
-    msv_list_push(&cls->parent->state->former_dependents, &branch->edge.node);
+    msv_branch *branch = find_branch(cls, cls->parent, MSV_FORMER_PARENT);
+    if (branch) {
+        detach_branch(branch);
+        append_branch(cls, branch);
+    } else {
+        forget_distant_past(cls);
+        branch = new_branch(cls, MSV_FORMER_PARENT);
+        if (!branch)
+            return false;
+        branch->edge = (msv_edge){.from = cls, .to = cls->parent};
+        msv_list_push(&cls->parent->state->former_dependents, &branch->edge.node);
+    }
     return !metaclass(cls) || remember_parent(metaclass(cls));
 }
 
@@ -175,7 +189,7 @@ bool msv_set_parent(msv_class *cls, msv_class *parent) {
 }
 
 static bool add_mixin_branch(msv_class *cls, msv_class *mixin) {
-    msv_branch *branch = append_branch(cls, MSV_MIXIN);
+    msv_branch *branch = new_branch(cls, MSV_MIXIN);
     if (!branch)
         return false;
     msv_link(&branch->edge, cls, mixin);

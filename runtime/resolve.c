@@ -1,5 +1,7 @@
 /* Resolution: the slow, plain answer to "which method?", which every cache and shortcut must agree with. */
-#include "runtime.h"
+#include "slots.h"
+
+enum { LONG_CLIMB = 16 };
 
 static bool has_real_method(msv_order order, const msv_selector *selector) {
     while (order.next) {
@@ -24,8 +26,13 @@ msv_method *msv_first_definition(msv_order order, const msv_selector *selector) 
     return method;
 }
 
-static msv_method *lookup_function(const msv_class *cls, const msv_selector *selector) {
+static inline msv_method *lookup_function(const msv_class *cls, const msv_selector *selector) {
     return selector->reserved ? NULL : msv_outermost_method(cls, msv_reserved.find);
+}
+
+static inline msv_method *method_or_lookup_function(const msv_class *cls, const msv_selector *selector) {
+    msv_method *method = msv_outermost_method(cls, selector);
+    return method ? method : lookup_function(cls, selector);
 }
 
 static msv_method *search(msv_order order, const msv_selector *selector, bool asking) {
@@ -105,11 +112,50 @@ msv_method *msv_resolve(msv_class *cls, const msv_selector *selector, const msv_
     return method ? method : search(order, selector, true);
 }
 
-/* Whether msv_resolve gives the same for the parent, provided that it calls that answer cacheable. */
-bool msv_defers_to_parent(const msv_class *cls, const msv_selector *selector, const msv_method *after) {
-    if (!cls->parent || msv_has_mixins(cls))
-        return false;
-    return after ? cls != after->owner : !msv_outermost_method(cls, selector) && !lookup_function(cls, selector);
+typedef struct {
+    msv_class *top;
+    size_t steps;
+    const void *position;
+    const msv_method *method;
+} climb;
+
+/* Climbs through parents to one that has the answer itself or in a slot. Returns false at the first class where only
+ * msv_resolve can tell. */
+static bool climb_to_answer(climb *way_up, const msv_selector *selector, const msv_method *after) {
+    for (msv_class *cls = way_up->top; cls->parent && !msv_has_mixins(cls) && !(after && cls == after->owner);) {
+        way_up->method = after ? NULL : method_or_lookup_function(cls, selector);
+        if (way_up->method)
+            return !selector->final_methods;
+        cls = way_up->top = cls->parent;
+        way_up->steps++;
+        const msv_slot *slot = msv_probe(cls, selector, way_up->position);
+        if (slot && slot->version != MSV_VERSION_RETIRED && !slot->asked) {
+            way_up->method = slot->version == MSV_VERSION_ABSENT ? NULL : slot->method;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What msv_resolve gives, but from an ancestor's slot if no class on the way there has a say. A long climb leaves slots
+ * at intervals, so that using each class of a long chain, in any order, takes time in proportion to its length. */
+const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,
+                                           bool *cacheable) {
+    climb way_up = {.top = cls, .position = msv_position_after(after, selector)};
+    ((msv_selector *)selector)->looked_up = true;
+    *cacheable = true;
+    if (!climb_to_answer(&way_up, selector, after))
+        way_up.method = msv_resolve(way_up.top, selector, after, NULL, cacheable);
+    if (!*cacheable) /* the running method's class has left the order, and only cls knows where it stood */
+        return msv_resolve(cls, selector, after, NULL, cacheable);
+
+    if (way_up.steps > LONG_CLIMB && !msv_is_lookup_function(way_up.method, selector))
+        for (size_t step = 0; step < way_up.steps; step++) {
+            cls = cls->parent;
+            if (step % LONG_CLIMB == 0)
+                msv_fill_slot(cls, selector, way_up.position, way_up.method, false);
+        }
+    return way_up.method;
 }
 
 static bool is_first(msv_class *cls, const msv_method *method) {

@@ -36,4 +36,5 @@ void msv_start(void) {
     dealloc->position = dealloc->owner = MSV_CLASS(msv_object);
     msv_reserved.root_dealloc = dealloc;
     msv_install(dealloc);
+    msv_update_skippable_dealloc();
 }

@@ -11,6 +11,8 @@
 #include <string.h>
 #include <sys/single_threaded.h>
 
+#pragma GCC visibility push(hidden)
+
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ACQUIRE(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
@@ -53,8 +55,8 @@ uint16_t msv_passing_of(msv_type_probe *probe, int place);
 
 /* selectors.c */
 typedef struct {
-    uint32_t types[MSV_MAX_ARGUMENTS + 2];
-    uint64_t passing; /* a digest of msv_passing_of for each aggregate */
+    uint32_t types[MSV_MAX_ARGUMENTS + 1];
+    uint32_t passing; /* a digest of msv_passing_of for each aggregate */
 } msv_signature;
 struct msv_selector {
     msv_node node;
@@ -177,6 +179,12 @@ static inline bool msv_usable(msv_class *cls) {
 }
 
 /* hierarchy.c, all locked */
+static inline bool msv_has_mixins(const msv_class *cls) {
+    const msv_branch *branch = cls->state->branches;
+    while (branch && branch->kind != MSV_MIXIN)
+        branch = branch->next;
+    return branch != NULL;
+}
 void msv_link(msv_edge *edge, msv_class *from, msv_class *to);
 void msv_unlink(msv_edge *edge);
 msv_class *msv_affected(msv_class *cls); /* cls and all that inherit from it, through state->next_affected */
@@ -186,10 +194,18 @@ typedef struct {
     msv_class *next;
     bool listed;
 } msv_order; /* start from {cls}; one walk at a time */
-msv_class *msv_order_next(msv_order *order);
+void msv_list_rest(msv_order *order);
+
+/* Most lookups end before they meet a mixin, and never pay for the list. */
+static inline msv_class *msv_order_next(msv_order *order) {
+    msv_class *cls = order->next;
+    if (!order->listed && msv_has_mixins(cls))
+        msv_list_rest(order);
+    order->next = order->listed ? cls->state->next_in_order : cls->parent;
+    return cls;
+}
 bool msv_skip_past(msv_order *order, const msv_class *cls); /* false if the order runs out first */
 msv_order msv_former_order(msv_class *cls, msv_class *departed);
-bool msv_has_mixins(const msv_class *cls);
 bool msv_inherits(msv_class *cls, const msv_class *ancestor); /* through parents alone */
 
 /* reshape.c, all locked */
@@ -242,9 +258,24 @@ static inline uint64_t msv_lender_of(const msv_method *method) {
 }
 #define MSV_WRAPPER_RANK (1ULL << 63)
 extern size_t msv_final_methods;
-const msv_method *msv_origin(const msv_method *method);
-msv_method *msv_outermost_method(const msv_class *cls, const msv_selector *selector);
-msv_method *msv_definition(const msv_class *cls, const msv_selector *selector); /* the same, without wrappers */
+static inline const msv_method *msv_origin(const msv_method *method) {
+    return msv_as_allocated(method) ? msv_as_allocated(method)->origin : method;
+}
+static inline msv_method *msv_method_below(const msv_class *cls, const msv_selector *selector, uint64_t rank) {
+    msv_method *best = NULL;
+    EACH_NODE (node, msv_bucket(&cls->state->methods, msv_hash_word((uintptr_t)selector))) {
+        msv_method *method = ITEM_OF(node, msv_method);
+        if (method->selector == selector && method->rank < rank && method->rank > (best ? best->rank : 0))
+            best = method;
+    }
+    return best;
+}
+static inline msv_method *msv_outermost_method(const msv_class *cls, const msv_selector *selector) {
+    return msv_method_below(cls, selector, UINT64_MAX);
+}
+static inline msv_method *msv_definition(const msv_class *cls, const msv_selector *selector) {
+    return msv_method_below(cls, selector, MSV_WRAPPER_RANK);
+}
 msv_method *msv_wrapped_by(const msv_method *wrapper);
 msv_method *msv_find_wrapper(uint64_t rank);
 msv_method *msv_bind(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation,
@@ -266,7 +297,11 @@ msv_method *msv_resolve(msv_class *cls, const msv_selector *selector, const msv_
                         bool *cacheable);
 msv_method *msv_first_method(msv_class *cls, const msv_selector *selector);
 msv_method *msv_first_definition(msv_order order, const msv_selector *selector);
-bool msv_defers_to_parent(const msv_class *cls, const msv_selector *selector, const msv_method *after);
+const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,
+                                           bool *cacheable);
+static inline bool msv_is_lookup_function(const msv_method *resolved, const msv_selector *selector) {
+    return resolved && resolved->selector != selector;
+}
 bool msv_finals_hold(msv_class *cls, const msv_selector *selector);
 
 /* shortcuts.c, locked */
@@ -280,8 +315,6 @@ void msv_unhandled(void *receiver, const msv_selector *selector, const char *spe
 /* search.c. `after` is the running method of a super send, and `site` is refilled; either may be NULL. */
 msv_target msv_reach(void *receiver, const msv_selector *selector, const msv_method *after, msv_site *site);
 const msv_method *msv_method_for(const void *receiver, const msv_selector *selector, const msv_method *after);
-const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,
-                                           bool *cacheable); /* locked */
 
 /* images.c */
 extern bool
@@ -300,6 +333,8 @@ void msv_watch_for_exit(bool loading_program);
 
 /* kept.c */
 extern size_t msv_keepers;
+extern const msv_method *msv_skippable_dealloc; /* the root's, or none while every death must be seen */
+void msv_update_skippable_dealloc(void);        /* locked */
 bool msv_keep_if_wanted(msv_object *object, uint32_t flags);
 
 /* lifetimes.c, weak.c and tagged.c */
@@ -336,5 +371,7 @@ static inline msv_class *msv_isa(const void *receiver) {
         return ACQUIRE(((const msv_object *)receiver)->isa);
     return receiver ? ACQUIRE(msv_tag_classes[msv_tag(receiver)]) : NULL;
 }
+
+#pragma GCC visibility pop
 
 #endif

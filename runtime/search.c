@@ -2,52 +2,13 @@
  * outside it, and then forwarding. It fills the slot and the site on its way. */
 #include "ways.h"
 
-enum { MAX_FORWARDS = 10000, LONG_CLIMB = 16 };
-
-static bool is_lookup_function(const msv_method *resolved, const msv_selector *selector) {
-    return resolved && resolved->selector != selector;
-}
-
-static const msv_slot *inheritable_slot(const msv_class *cls, const msv_selector *selector, const void *position) {
-    const msv_slot *slot = msv_probe(cls, selector, position);
-    return slot && slot->version != MSV_VERSION_RETIRED && !slot->asked ? slot : NULL;
-}
-
-/* What msv_resolve gives, but from an ancestor's slot where there is one. A long climb leaves slots at intervals, so
- * that using each class of a long chain, in any order, takes time in proportion to its length. */
-const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,
-                                           bool *cacheable) {
-    const void *position = msv_position_after(after, selector);
-    const msv_slot *slot = NULL;
-    msv_class *top = cls;
-    size_t steps = 0;
-    for (; !slot && msv_defers_to_parent(top, selector, after); steps++) {
-        top = top->parent;
-        slot = inheritable_slot(top, selector, position);
-    }
-    const msv_method *method = NULL;
-    *cacheable = true;
-    if (!slot)
-        method = msv_resolve(top, selector, after, NULL, cacheable);
-    else if (slot->version != MSV_VERSION_ABSENT)
-        method = slot->method;
-    if (!*cacheable)
-        return msv_resolve(cls, selector, after, NULL, cacheable);
-
-    if (steps > LONG_CLIMB && !is_lookup_function(method, selector))
-        for (size_t step = 0; step < steps; step++) {
-            cls = cls->parent;
-            if (step % LONG_CLIMB == 0)
-                msv_fill_slot(cls, selector, position, method, false);
-        }
-    return method;
-}
+enum { MAX_FORWARDS = 10000 };
 
 /* A lookup function may install the method and pass. */
 static const msv_method *installed_by(const msv_method *finder, msv_class *cls, const msv_selector *selector,
                                       const msv_method *after, bool *cacheable) {
     const msv_method *method = msv_resolve(cls, selector, after, NULL, cacheable);
-    if (!is_lookup_function(method, selector))
+    if (!msv_is_lookup_function(method, selector))
         return method;
     return after && after->owner == finder->owner ? NULL : msv_outermost_method(finder->owner, selector);
 }
@@ -72,7 +33,7 @@ MSV_CALLS_METHODS static const msv_method *ask(const msv_method *finder, const v
         if (!method)
             method = msv_resolve(cls, selector, after, finder, &rest_cacheable);
         *cacheable &= rest_cacheable;
-        if (!is_lookup_function(method, selector))
+        if (!msv_is_lookup_function(method, selector))
             return method;
         finder = method;
     }
@@ -92,7 +53,7 @@ static const msv_method *find(const void *receiver, const msv_selector *selector
         msv_enter();
         if (msv_usable(cls))
             method = msv_resolve_by_ancestors(cls, selector, after, &cacheable);
-        bool asked = is_lookup_function(method, selector);
+        bool asked = msv_is_lookup_function(method, selector);
         if (asked)
             method = ask(method, receiver, cls, selector, after, &cacheable);
         slot = cacheable ? msv_fill_slot(cls, selector, position, method, asked) : NULL;
@@ -120,8 +81,8 @@ static bool still_stands(const void *receiver, const msv_selector *selector, con
     msv_enter();
     msv_class *cls = msv_isa(receiver);
     const msv_method *method = msv_resolve(cls, selector, after, NULL, &cacheable);
-    bool stands =
-        (!method || is_lookup_function(method, selector)) && msv_first_method(cls, msv_reserved.forward) == forwarder;
+    bool stands = (!method || msv_is_lookup_function(method, selector)) &&
+                  msv_first_method(cls, msv_reserved.forward) == forwarder;
     msv_leave();
     return stands;
 }

@@ -61,7 +61,7 @@ static msv_signature signature_of(const msv_declaration *declaration) {
     memcpy(signature.types, declaration->types, sizeof signature.types);
     for (int place = 0; declaration->probe && place <= MSV_MAX_ARGUMENTS; place++)
         if (may_be_in_registers(declaration->types[place]))
-            signature.passing = (signature.passing + msv_passing_of(declaration->probe, place)) * 0x9e3779b97f4a7c15U;
+            signature.passing = (signature.passing + msv_passing_of(declaration->probe, place)) * 0x9e3779b1U;
     return signature;
 }
 

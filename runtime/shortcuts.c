@@ -74,8 +74,9 @@ static void clear_accessors(msv_class *cls, const msv_selector *selector) {
     if (selector && selector->accessor &&
         key_of(cls->accessors[entry_of(selector->accessor)]) == key_of(selector->accessor))
         PUBLISH(cls->accessors[entry_of(selector->accessor)], 0);
-    for (size_t entry = 0; !selector && entry < MSV_ACCESSOR_ENTRIES; entry++)
-        PUBLISH(cls->accessors[entry], 0);
+    if (!selector)
+        for (size_t entry = 0; entry < MSV_ACCESSOR_ENTRIES; entry++)
+            PUBLISH(cls->accessors[entry], 0);
 }
 
 void msv_fill_shortcuts(msv_class *cls, const msv_method *method) {
@@ -101,6 +102,8 @@ static bool speaks_for(const msv_method *guarded, const msv_selector *selector) 
 }
 
 void msv_clear_shortcuts(msv_class *cls, const msv_selector *selector) {
+    if (!cls->slots)
+        return;
     clear_accessors(cls, selector);
     uint32_t every_entry = (1U << MSV_FAST_ENTRIES) - 1;
     for (uint32_t entries = selector ? selector->fast_entries : every_entry; entries; entries &= entries - 1)

@@ -4,6 +4,8 @@
 
 #include "runtime.h"
 
+#pragma GCC visibility push(hidden)
+
 enum { MSV_VERSION_RETIRED, MSV_VERSION_ABSENT }; /* any other version says that slot->method is right */
 
 typedef struct msv_slot_table {
@@ -48,5 +50,7 @@ void msv_retire_slot(msv_class *cls, const msv_selector *selector);
 void msv_retire(msv_class *cls, const msv_selector *selector);  /* the slots and the shortcuts of one class */
 void msv_changed(msv_class *cls, const msv_selector *selector); /* those of cls and of all that inherit from it */
 void msv_pool_slots(msv_class *cls);
+
+#pragma GCC visibility pop
 
 #endif

@@ -93,7 +93,7 @@ MSV_INLINE void msv_unlock_scope(const void **locked) {
 
 /* Storage for an instance, and the step that makes it one. The storage is not zeroed. `size` is the struct's as this
  * file sees it: if that is not the class's, the program stops. */
-MSV_API void *msv_allocate(const msv_class *cls, size_t size) __attribute__((malloc));
+MSV_API void *msv_allocate(size_t size, const msv_class *cls) __attribute__((malloc));
 MSV_INLINE void *msv_adopt(void *storage, msv_class *cls) {
     msv_object header = MSV_HEADER(cls, MSV_COUNT_ONE | MSV_COUNT_HEAP);
     return __builtin_memcpy(storage, &header, sizeof header);
@@ -104,7 +104,7 @@ MSV_INLINE void *msv_adopt(void *storage, msv_class *cls) {
 struct msv_instance_of { const msv_class *cls; };
 extern "C++" {
 inline void *operator new(size_t size, msv_instance_of wanted) noexcept {
-    void *storage = msv_allocate(wanted.cls, size);
+    void *storage = msv_allocate(size, wanted.cls);
     return storage ? __builtin_memset(storage, 0, size) : storage;
 }
 inline void operator delete(void *storage, msv_instance_of) noexcept { __builtin_free(storage); } /* after a throw */
@@ -137,7 +137,7 @@ inline void operator delete(void *storage, msv_instance_of) noexcept { __builtin
 #define MSV_NEW_FROM(fresh, Class, Fields, ...)                                                               \
     __builtin_choose_expr(sizeof(Fields) > 4096,                                                              \
         ({                                                                                                    \
-            union { struct { Fields fields[1]; } box; } *fresh = msv_allocate(MSV_CLASS(Class), sizeof(Fields)); \
+            union { struct { Fields fields[1]; } box; } *fresh = msv_allocate(sizeof(Fields), MSV_CLASS(Class)); \
             if (fresh)                                                                                        \
                 *fresh = (__typeof__(*fresh))(__typeof__(fresh->box)){{{__VA_ARGS__}}};                       \
             fresh ? msv_adopt(fresh, MSV_CLASS(Class)) : NULL;                                                \
@@ -153,11 +153,11 @@ inline void operator delete(void *storage, msv_instance_of) noexcept { __builtin
 // clang-format on
 
 MSV_INLINE void *msv_new_zeroed(msv_class *cls, size_t size) {
-    void *storage = msv_allocate(cls, size);
+    void *storage = msv_allocate(size, cls);
     return storage ? msv_adopt(__builtin_memset(storage, 0, size), cls) : NULL;
 }
 MSV_INLINE void *msv_new_copy(msv_class *cls, const void *fields, size_t size) {
-    void *storage = msv_allocate(cls, size);
+    void *storage = msv_allocate(size, cls);
     return storage ? msv_adopt(__builtin_memcpy(storage, fields, size), cls) : NULL;
 }
 #endif
