@@ -4,8 +4,9 @@
 #include "runtime.h"
 #include <malloc.h>
 
-typedef struct msv_kept {
+typedef struct {
     msv_node node;
+    msv_node by_place;
     const void *value; /* its place on the observer's stack */
     size_t count;
     struct {
@@ -15,6 +16,7 @@ typedef struct msv_kept {
 } kept_value;
 
 static msv_node *kept_values; /* newest first */
+static msv_table places;
 size_t msv_keepers;
 static const msv_method no_method;
 const msv_method *msv_skippable_dealloc = &no_method;
@@ -30,41 +32,60 @@ static void count_keeper(int change) {
     msv_update_skippable_dealloc();
 }
 
-/* A setter that is left by longjmp abandons its observer's value, which shows when another takes its place. */
-static kept_value *abandoned_at(const void *value) {
-    kept_value *newest = kept_values ? ITEM_OF(kept_values, kept_value) : NULL;
-    return newest && newest->value == value ? newest : NULL;
+static kept_value *kept_at(const void *value) {
+    EACH_NODE (node, msv_bucket(&places, msv_hash_word((uintptr_t)value)))
+        if (CONTAINER_OF(node, kept_value, by_place)->value == value)
+            return CONTAINER_OF(node, kept_value, by_place);
+    return NULL;
 }
 
-kept_value *msv_keep_targets(const void *value, size_t size) {
-    size_t count = size / sizeof(void *);
-    msv_enter();
-    kept_value *abandoned = abandoned_at(value), *kept = malloc(sizeof *kept + count * sizeof kept->targets[0]);
+static kept_value *take_kept_at(const void *value) {
+    kept_value *kept = kept_at(value);
     if (kept) {
-        *kept = (kept_value){.value = value, .count = count};
-        for (size_t i = 0; i < count; i++) {
-            kept->targets[i].word = (uintptr_t)msv_load_pointer((void *const *)value + i);
-            kept->targets[i].object = NULL;
-        }
-        msv_list_push(&kept_values, &kept->node);
-        count_keeper(1);
-    } else {
-        msv_refuse_memory();
+        msv_list_remove(&kept->node);
+        msv_table_remove(&places, &kept->by_place);
+        count_keeper(-1);
     }
-    msv_leave();
-    if (abandoned)
-        msv_stop_keeping(abandoned);
     return kept;
 }
 
-void msv_stop_keeping(kept_value *kept) {
-    msv_enter();
-    msv_list_remove(&kept->node);
-    count_keeper(-1);
-    msv_leave();
-    for (size_t i = 0; i < kept->count; i++)
+static void release_targets(kept_value *kept) {
+    for (size_t i = 0; kept && i < kept->count; i++)
         msv_release(kept->targets[i].object);
     free(kept);
+}
+
+static void keep(const void *value, size_t count) {
+    kept_value *kept = malloc(sizeof *kept + count * sizeof kept->targets[0]);
+    if (!kept) {
+        msv_refuse_memory();
+        return;
+    }
+    *kept = (kept_value){.value = value, .count = count};
+    for (size_t i = 0; i < count; i++) {
+        kept->targets[i].word = (uintptr_t)msv_load_pointer((void *const *)value + i);
+        kept->targets[i].object = NULL;
+    }
+    msv_list_push(&kept_values, &kept->node);
+    msv_table_add(&places, &kept->by_place, msv_hash_word((uintptr_t)value));
+    count_keeper(1);
+}
+
+/* A setter that is left by longjmp abandons its observer's value, which shows when another takes its place. */
+const void *msv_keep_targets(const void *value, size_t size) {
+    msv_enter();
+    kept_value *abandoned = take_kept_at(value);
+    keep(value, size / sizeof(void *));
+    msv_leave();
+    release_targets(abandoned);
+    return value;
+}
+
+void msv_stop_keeping(const void *value) {
+    msv_enter();
+    kept_value *kept = take_kept_at(value);
+    msv_leave();
+    release_targets(kept);
 }
 
 static bool give_to_keeper(msv_object *object) {

@@ -38,7 +38,7 @@
 #define MSV_DECLARE_SAMPLE(T, sample) extern T sample __attribute__((unused));
 #ifdef __clang__
 #define MSV_SIZE_IF_COMPLETE(T, sample) \
-    (__builtin_object_size(&sample, 0) == SIZE_MAX ? 0 : __builtin_object_size(&sample, 0))
+    (__builtin_constant_p(__builtin_object_size(&sample, 0)) ? __builtin_object_size(&sample, 0) : 0)
 #else
 #define MSV_SIZE_IF_COMPLETE(T, sample) \
     (__alignof__(sample) > 1 ? sizeof *__builtin_choose_expr(__alignof__(sample) > 1, &sample, "") : 0)

@@ -157,6 +157,12 @@ static void check_introspection(void *leaf) {
            selectors[0] == MSV_SELECTOR_OF(family));
     EXPECT(msv_list_methods(MSV_CLASS(Leaf), NULL, 0) == 1 && msv_list_methods(msv_own_class(leaf), NULL, 0) == 0);
     EXPECT(msv_list_order(MSV_CLASS(Leaf), NULL, 0) == 4 && !selectors[1]);
+
+    msv_class *order[3];
+    void *clone = msv_clone(leaf);
+    EXPECT(msv_list_order(msv_own_class(clone), order, 3) == 6 && order[1] == msv_own_class(leaf));
+    EXPECT(msv_list_order(msv_own_class(MSV_CLASS(Leaf)), order, 3) == 5 && order[2] == msv_own_class(MSV_CLASS(New)));
+    msv_release(clone);
 }
 
 int main(void) {

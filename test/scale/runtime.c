@@ -2,8 +2,10 @@
 // blocks of an instrumented runtime; the times are only printed.
 // UNSUPPORTED: sanitized
 // RUN: %S/../races/Inputs/build-runtime %t.runtime "-O1 -fsanitize-coverage=trace-pc"
-// RUN: %missive_cc -O2 -L%t.runtime/lib %s -o %t && %t
+// RUN: %missive_cc -O2 -fPIC -c %S/Inputs/storage.c -o %t.o && clang -shared %t.o -o %t.so
+// RUN: %missive_cc -O2 -rdynamic -L%t.runtime/lib %s -o %t && env LIBRARY=%t.so %t
 #include "expect.h"
+#include <dlfcn.h>
 #include <malloc.h>
 #include <missive.h>
 #include <sys/mman.h>
@@ -21,6 +23,14 @@ typedef struct {
 } Thing;
 MSV_DEFINE_STATIC_CLASS(Thing, msv_object);
 MSV_METHOD(Thing, long, number) { return -1; }
+MSV_SELECTOR(long, other_number);
+typedef struct {
+    Thing base;
+} Mortal;
+MSV_DEFINE_STATIC_CLASS(Mortal, Thing);
+MSV_METHOD(Mortal, long, number) { return MSV_SUPER(number); }
+MSV_METHOD(Mortal, void, dealloc) {}
+MSV_METHOD(Mortal, void, msv_cloned) {}
 MSV_FUNCTION(Thing, long, get_field) { return self->field; }
 MSV_FUNCTION(msv_object, long, from_context) { return (long)MSV_CONTEXT; }
 MSV_FUNCTION(msv_object, long, passing_on) { return MSV_SUPER(number); }
@@ -99,6 +109,70 @@ static void deep_hierarchy(long size) {
         set_number(MSV_CLASS(Thing), value);
         EXPECT(number_of(leaf) == value);
     }
+}
+
+static msv_class **chain_of_classes(long size) {
+    msv_class **chain = calloc(size, sizeof *chain);
+    for (long i = 0; i < size; i++) {
+        chain[i] = msv_class_create(name_for(i), i ? chain[i - 1] : MSV_CLASS(Mortal), 0);
+        EXPECT(MSV_SET_METHOD(chain[i], other_number, get_field));
+    }
+    return chain;
+}
+
+static void chain_used_from_the_top(long size) {
+    msv_class **chain = chain_of_classes(size);
+    for (long i = 0; i < size; i++)
+        EXPECT(number_of(chain[i]) == -1);
+    free(chain);
+}
+
+static void chain_used_from_the_bottom(long size) {
+    msv_class **chain = chain_of_classes(size);
+    for (long i = size; i-- > 0;)
+        EXPECT(number_of(chain[i]) == -1 && msv_class_dispose(chain[i]));
+    free(chain);
+}
+
+static void chain_of_clones(long size) {
+    void *last = MSV_NEW(Mortal);
+    for (long i = 0; i < size; i++) {
+        MSV_ADOPT(last, msv_clone(last));
+        EXPECT(MSV_SEND(last, number) == -1 && msv_class_of(last) == MSV_CLASS(Mortal) && MSV_CAST(Thing, last));
+        EXPECT(!MSV_RESPONDS(last, other_number));
+    }
+    msv_release(last);
+}
+
+static void wrappers_on_one_object(long size) {
+    Thing *thing = MSV_NEW(Thing);
+    msv_token *tokens = calloc(size, sizeof *tokens);
+    for (long i = 0; i < size; i++)
+        tokens[i] = MSV_WRAP(msv_own_class(thing), number, passing_on);
+    EXPECT(MSV_SEND(thing, number) == -1);
+    for (long i = 0; i < size; i++)
+        EXPECT(msv_unwrap(tokens[i * 7 % size]));
+    free(tokens);
+}
+
+/* Each send runs every wrapper so far, so the job itself grows with the size. */
+static void sends_between_wrappers(long size) {
+    Thing *thing = MSV_NEW(Thing);
+    for (long wrappers = 1; wrappers * wrappers < size; wrappers++)
+        EXPECT(MSV_WRAP(msv_own_class(thing), number, passing_on).cls && MSV_SEND(thing, number) == -1);
+}
+
+static void unloading_static_objects(long size) {
+    void *library = dlopen(getenv("LIBRARY"), RTLD_NOW);
+    EXPECT(library);
+    Thing *things = dlsym(library, "storage");
+    for (long i = 0; i < size; i++) {
+        msv_init(&things[i], MSV_CLASS(Thing));
+        set_number(msv_own_class(&things[i]), i);
+        EXPECT(i % 1000 == 0 || msv_set_prototype(&things[i], &things[i - 1]));
+    }
+    EXPECT(dlclose(library) == 0);
+    set_number(MSV_CLASS(Thing), 0);
 }
 
 static void objects_with_own_methods(long size) {
@@ -187,6 +261,12 @@ int main(void) {
         SCENARIO(many_selectors, 100000, false),
         SCENARIO(many_accessors, 20000, false),
         SCENARIO(deep_hierarchy, 1000, false),
+        SCENARIO(chain_used_from_the_top, 20000, false),
+        SCENARIO(chain_used_from_the_bottom, 20000, false),
+        SCENARIO(chain_of_clones, 20000, false),
+        SCENARIO(wrappers_on_one_object, 10000, false),
+        SCENARIO(sends_between_wrappers, 250000, false),
+        SCENARIO(unloading_static_objects, 20000, false),
         SCENARIO(objects_with_own_methods, 100000, false),
         SCENARIO(redefinitions, 1000000, true),
         SCENARIO(redefinitions_with_new_contexts, 1000000, true),

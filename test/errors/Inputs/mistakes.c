@@ -44,6 +44,8 @@ void use(Circle *self, MSV_CACHE(move) * cache) {
     MSV_SEND(self, aera);
 #elif defined(UNKNOWN_CLASS)
     msv_new(MSV_CLASS(Cirlce));
+#elif defined(OBJECT_ASSIGNED)
+    *self = self[1];
 #elif defined(WRONG_POINTER)
     MSV_SEND(self, label, self);
 #elif defined(INTEGER_FOR_POINTER)
