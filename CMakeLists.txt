@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 get_property(enclosing_languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-project(Missive VERSION 0.1.0 DESCRIPTION "Late-bound message sends for C" LANGUAGES C)
+project(Missive VERSION 0.2.0 DESCRIPTION "Late-bound message sends for C" LANGUAGES C)
 
 option(MISSIVE_PASS "Build the LLVM pass and missive-cc" ON)
 option(MISSIVE_WERROR "Treat compiler warnings as errors" $ENV{MISSIVE_WERROR})

@@ -17,7 +17,7 @@ set(config lib/cmake/Missive)
 configure_file(cmake/MissiveConfig.cmake.in ${config}/MissiveConfig.cmake @ONLY)
 configure_file(cmake/MissivePlugin.cmake ${config}/MissivePlugin.cmake COPYONLY)
 configure_file(cmake/MissiveLinkStep.cmake ${config}/MissiveLinkStep.cmake COPYONLY)
-write_basic_package_version_file(${config}/MissiveConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${config}/MissiveConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${config} DESTINATION lib/cmake)
 
 if(MISSIVE_LLVM)
