@@ -107,12 +107,17 @@ static bool load_mixins(const image *loaded, const msv_mixins_record *record) {
     return true;
 }
 
-/* A private class's final methods are in its own image, where the linker finds no others first. */
+/* Symbols have only names. Those of a static class may be another's, but it has no use for them. */
 static bool check_final(const msv_final_record *record) {
-    if (*record->method == record->cls || record->cls->flags & MSV_CLASS_PRIVATE)
-        return true;
-    return msv_refuse("the final method %s of %s was linked to that of another class of the same name; rename one",
-                      record->declaration->name, record->cls->name);
+    const msv_method *linked = *record->method;
+    const char *name = record->declaration->name;
+    if (linked->self_class != record->cls)
+        return record->cls->flags & MSV_CLASS_PRIVATE ||
+               msv_refuse("the final method %s of %s was linked to that of another class of the same name; rename one",
+                          name, record->cls->name);
+    return msv_intern_declaration(linked->declaration) == msv_intern_declaration(record->declaration) ||
+           msv_refuse("the final method %s of %s is declared as (%s), but defined as (%s)", name, record->cls->name,
+                      record->declaration->spelling, linked->declaration->spelling);
 }
 
 static bool load_record(const image *loaded, void *record, unsigned kind) {

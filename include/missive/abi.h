@@ -238,14 +238,14 @@ typedef struct {
     msv_class *const *mixins;
 } msv_mixins_record;
 
-/* Tells the pass of a final method in another file. The runtime checks that the symbols are that class's. */
+/* Tells the pass of a final method in another file. The runtime checks that the linker found the right one. */
 typedef struct {
     uint32_t tag;
     uint32_t unused;
     msv_class *cls;
     msv_declaration *declaration;
-    msv_class *const *method; /* stands for the method, and points to the class that it was written on */
-    const char *symbol;       /* of code that runs it, whatever its hidden argument */
+    msv_method *const *method;
+    const char *symbol; /* of code that runs it, whatever its hidden argument */
 } msv_final_record;
 
 /* A NULL method means that the send yields zero. */

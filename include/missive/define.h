@@ -128,11 +128,11 @@ MSV_DECLARE_CLASS(msv_class);
         void *msv_self, const void *msv_hidden __attribute__((unused)) MSV_EACH(MSV_PARAMETER, __VA_ARGS__))
 #define MSV_EXPORT_FINAL(Class, name, Result, ...)                                                              \
     MSV_QUIETLY(MSV_EXTERN char msv_is_private_##Class[];                                                       \
-                MSV_API msv_class *MSV_JOIN(msv_owner_of_, name);)                                        \
-    __attribute__((weak, used)) msv_class *MSV_JOIN(msv_owner_of_, name) = MSV_CLASS(Class);              \
+                MSV_API msv_method *MSV_JOIN(msv_record_of_, name);)                                        \
+    __attribute__((weak, used)) msv_method *MSV_JOIN(msv_record_of_, name) = &MSV_JOIN(msv_method_, name);            \
     MSV_API MSV_FINAL_CALL(name, Result, __VA_ARGS__);                                                          \
     __extension__ __attribute__((weak)) MSV_FINAL_CALL(name, Result, __VA_ARGS__) {                             \
-        __asm__(".if %c0\n.hidden msv_owner_of_" MSV_TEXT(name) "\n.hidden msv_call_" MSV_TEXT(name) "\n.endif" \
+        __asm__(".if %c0\n.hidden msv_record_of_" MSV_TEXT(name) "\n.hidden msv_call_" MSV_TEXT(name) "\n.endif" \
                 : : "i"(MSV_SEEN(msv_is_private_##Class)));                                                     \
         return MSV_JOIN(msv_, name)((Class *)msv_self,                                                          \
                                     &MSV_JOIN(msv_method_, name) MSV_EACH(MSV_ARGUMENT, __VA_ARGS__));          \
@@ -147,10 +147,10 @@ MSV_DECLARE_CLASS(msv_class);
     MSV_INLINE __attribute__((overloadable)) const void *msv_receiver(const Class *receiver) { return receiver; }
 // clang-format off
 #define MSV_FINAL_RECORD(Class, n, selector)                                           \
-    MSV_QUIETLY(MSV_API msv_class *msv_owner_of_##Class##__##selector;)          \
+    MSV_QUIETLY(MSV_API msv_method *msv_record_of_##Class##__##selector;)          \
     static const msv_final_record msv_final_##Class##__##selector = {                  \
         MSV_TAG(MSV_RECORD_FINAL), 0, MSV_CLASS(Class), &msv_declaration_##selector,   \
-        &msv_owner_of_##Class##__##selector, "msv_call_" #Class "__" #selector};       \
+        &msv_record_of_##Class##__##selector, "msv_call_" #Class "__" #selector};       \
     MSV_REGISTER(msv_final_entry_##Class##__##selector, msv_final_##Class##__##selector);
 // clang-format on
 #else

@@ -29,7 +29,7 @@ EMPTY_CLASS(Halfpenny, Penny);
 
 // IR-LABEL: define {{.*}} @from_another_file(
 // IR-NOT: load
-// IR: call i64 @msv_call_Coin__worth(ptr {{.*}}, ptr {{.*}}@msv_owner_of_Coin__worth)
+// IR: call i64 @msv_call_Coin__worth(ptr {{.*}}, ptr {{.*}}@msv_record_of_Coin__worth)
 // IR-NOT: @msv_send
 // IR: ret
 __attribute__((noinline)) long from_another_file(Coin *coin) { return MSV_SEND(coin, worth); }
