@@ -34,11 +34,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--cache", type=Path, default=BENCH.parent / "build-bench", metavar="DIR", help="where built programs are kept")
     add("-w", "--workload", type=names, action="extend", default=[], metavar="A,B", help="only these workloads")
     add("-c", "--contender", type=names, action="extend", default=[], metavar="A,B", help="only these contenders")
-    add("-l", "--layout", type=names, action="extend", default=[], metavar="A,B", help="only split, single or lto")
+    add("-l", "--layout", type=names, action="extend", default=[], metavar="A,B", help="only these layouts")
     add("-r", "--runs", type=positive, default=5, metavar="N", help="timed runs of each program (default: 5)")
     add("-j", "--jobs", type=positive, default=os.cpu_count(), metavar="N", help="builds at once")
     add("--missive-flags", type=shlex.split, default=[], metavar="FLAGS", help="as in --missive-flags=-fmissive-ways=4")
-    add("--wide-sites", type=positive, nargs="+", default=[5000, 50000], metavar="N", help="sizes of the wide program")
+    add("--wide-sites", type=positive, nargs="+", default=[5000], metavar="N", help="sizes of the wide program")
     add("--chart", type=Path, metavar="FILE.svg", help="draw the headline ratios")
     modes = parser.add_mutually_exclusive_group().add_argument
     modes("--build-only", dest="mode", action="store_const", const=Mode.BUILD, help="build, and list the programs")

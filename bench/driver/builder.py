@@ -5,13 +5,20 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from . import BENCH
-from .contenders import Contender, Layout, Profile
-from .toolchain import Command, digest_files, run_command
-from .workload import WORKLOADS, Entry, Workload
+from .contenders import Layout, Profile
+from .toolchain import Command, digest_files, processor_seconds, run_command
+from .workload import WORKLOADS, Entry, Workload, is_class_file
 
 LAYER = BENCH / "layer"
+CLASS_LIBRARY = "libclasses.so"
+
+# As a library's author would have it: calls within it are direct, and calls out of it skip the PLT.
+LIBRARY_COMPILE_FLAGS = ("-fPIC", "-fno-semantic-interposition")
+LIBRARY_LINK_FLAGS = ("-shared", "-Wl,-Bsymbolic-functions", f"-Wl,-soname,{CLASS_LIBRARY}")
+LAYOUT_FLAGS = {Layout.SHARED: ["-fno-plt"], Layout.LTO: ["-flto"]}
 
 
 class Builder:
@@ -21,6 +28,15 @@ class Builder:
 
     def program(self, entry: Entry) -> Path:
         return self.cache / entry.program_name / "program"
+
+    def binaries(self, entry: Entry) -> list[Path]:
+        """The program, and its library of classes if it has one."""
+        program = self.program(entry)
+        return [program, program.with_name(CLASS_LIBRARY)] if entry.layout is Layout.SHARED else [program]
+
+    def build_seconds(self, entry: Entry) -> float:
+        """The processor time that it took to compile and link the kept program."""
+        return float(self.program(entry).with_name("seconds").read_text())
 
     def build(self, entries: Sequence[Entry]) -> None:
         distinct = {entry.program_name: entry for entry in entries}.values()
@@ -39,12 +55,15 @@ class Builder:
         key = dependency_key(entry)
         shutil.rmtree(program.parent, ignore_errors=True)
         program.parent.mkdir(parents=True)
-        compile_program(entry, program, train(entry, program.parent))
+        seconds = build_program(entry, program, train(entry, program.parent))
+        program.with_name("seconds").write_text(str(seconds))
         program.with_name("key").write_text(key)
 
 
 def dependency_key(entry: Entry) -> str:
-    folders = {source.parent for source in entry.workload.sources} | {WORKLOADS, LAYER}
+    sources = entry.workload.sources
+    folders = {WORKLOADS, LAYER, *(source.parent for source in sources)}
+    folders |= {source.parent.parent for source in sources if is_class_file(source)}  # for the classes' header
     files = [file for folder in folders for file in folder.glob("*.[ch]")]
     training = entry.workload if entry.contender.profile else None
     return f"{entry.contender}\n{training}\n{digest_files([*files, Path(__file__)])}\n"
@@ -57,20 +76,37 @@ def join_sources(workload: Workload, folder: Path) -> Path:
     return whole
 
 
-def compile_command(contender: Contender, flags: Command, sources: Sequence[Path]) -> Command:
-    return [*contender.command, *flags, f"-I{BENCH}", *contender.language, *sources]
+def build_binary(entry: Entry, output: Path, sources: Sequence[Path], flags: Command, link_flags: Command) -> float:
+    """Compiles each file by itself and links them, as make would. Returns the processor seconds that it took."""
+    contender = entry.contender
+    compiler = [*contender.command, *LAYOUT_FLAGS.get(entry.layout, []), *flags]
+    with TemporaryDirectory(dir=output.parent) as scratch:
+        objects = [Path(scratch, f"{index}-{source.stem}.o") for index, source in enumerate(sources)]
+        commands: list[Command] = [
+            [*compiler, f"-I{BENCH}", "-c", *contender.language, source, "-o", object_file]
+            for source, object_file in zip(sources, objects)
+        ]
+        commands.append([*compiler, *objects, *link_flags, *contender.libraries_in(entry.layout), "-o", output])
+        return sum(map(processor_seconds, commands))
 
 
-def compile_program(entry: Entry, program: Path, flags: list[str]) -> None:
+def build_program(entry: Entry, program: Path, flags: list[str]) -> float:
+    """Returns the processor seconds that it took."""
     single = entry.layout is Layout.SINGLE
     sources = [join_sources(entry.workload, program.parent)] if single else entry.workload.sources
-    lto = ["-flto"] if entry.layout is Layout.LTO else []
-    command = compile_command(entry.contender, [*flags, *lto], [*sources, LAYER / "harness.c"])
-    run_command([*command, *entry.contender.libraries, "-o", program])
+    sources.append(LAYER / "harness.c")
+    if entry.layout is not Layout.SHARED:
+        return build_binary(entry, program, sources, flags, [])
+
+    library = program.with_name(CLASS_LIBRARY)
+    classes = [source for source in sources if is_class_file(source)]
+    others = [source for source in sources if not is_class_file(source)]
+    library_seconds = build_binary(entry, library, classes, [*flags, *LIBRARY_COMPILE_FLAGS], LIBRARY_LINK_FLAGS)
+    return library_seconds + build_binary(entry, program, others, flags, [library, "-Wl,-rpath,$ORIGIN"])
 
 
 def run_trainer(entry: Entry, folder: Path, flags: list[str], environment: dict[str, str]) -> None:
-    compile_program(entry, folder / "trainer", flags)
+    build_program(entry, folder / "trainer", flags)
     run_command([folder / "trainer", *entry.workload.arguments(entry.workload.training_steps)], environment)
 
 

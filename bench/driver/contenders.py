@@ -15,12 +15,18 @@ OBJECTIVE_C = ("-std=gnu11", "-x", "objective-c")
 
 class Layout(Enum):
     SPLIT = "split"
+    SHARED = "shared"
     SINGLE = "single"
     LTO = "lto"
 
     @property
     def title(self) -> str:
-        return {"split": "methods in other files, no LTO", "single": "one file", "lto": "-flto"}[self.value]
+        return {
+            "split": "a file for each class, no LTO",
+            "shared": "classes in a shared library",
+            "single": "one file",
+            "lto": "-flto",
+        }[self.value]
 
 
 class Profile(Flag):
@@ -40,9 +46,15 @@ class Contender:
     identity: str  # changes whenever the same command could build a different program
     layouts: tuple[Layout, ...] = tuple(Layout)
     libraries: tuple[str, ...] = ()
+    shared_libraries: tuple[str, ...] | None = None  # in the shared layout, if they differ
     profile: Profile = Profile.NONE
     profile_merger: str = ""
     missing: str = ""  # what to install, if the contender cannot be built
+
+    def libraries_in(self, layout: Layout) -> tuple[str, ...]:
+        if layout is Layout.SHARED and self.shared_libraries is not None:
+            return self.shared_libraries
+        return self.libraries
 
     def with_flags(self, name: str, title: str, *flags: str) -> "Contender":
         return replace(self, name=name, title=title, command=(*self.command, *flags))
@@ -65,7 +77,8 @@ class Contender:
 def missive_contenders(toolchain: Toolchain, extra_flags: list[str]) -> list[Contender]:
     command = (toolchain.missive_cc, *COMMON_FLAGS, *extra_flags)
     identity = version_of(toolchain.clang) + toolchain.missive_digest
-    missive = Contender("missive", "Missive", command, C, identity, libraries=("-static-libmissive",))
+    static = ("-static-libmissive",)
+    missive = Contender("missive", "Missive", command, C, identity, libraries=static, shared_libraries=())
     return [
         missive,
         missive.with_flags("no-plugin", "Missive without the plugin", "-fno-missive-plugin"),
@@ -80,7 +93,8 @@ def clang_contenders(toolchain: Toolchain) -> list[Contender]:
     cxx_command = (toolchain.clang, "--driver-mode=g++", *COMMON_FLAGS)
     cxx = Contender("clang++", "C++ virtual, clang", cxx_command, CXX, identity, libraries=lld)
     closed = cxx.with_flags("closed", "C++ closed world, clang", "-fwhole-program-vtables", "-fvisibility=hidden")
-    c = Contender("c", "C", (toolchain.clang, *COMMON_FLAGS), C, identity, (Layout.SPLIT, Layout.LTO), lld)
+    c_layouts = (Layout.SPLIT, Layout.SHARED, Layout.LTO)
+    c = Contender("c", "C", (toolchain.clang, *COMMON_FLAGS), C, identity, c_layouts, lld)
 
     gobject_flags = shlex.split(probe("pkg-config", "--cflags", "gobject-2.0") or "")
     gobject_libraries = shlex.split(probe("pkg-config", "--libs", "gobject-2.0") or "")
@@ -94,9 +108,19 @@ def clang_contenders(toolchain: Toolchain) -> list[Contender]:
     ]
 
 
-def gcc_contenders() -> list[Contender]:
+def gcc_contenders(toolchain: Toolchain) -> list[Contender]:
+    library_folder = toolchain.prefix / "lib"
+    missive = Contender(
+        "gcc",
+        "Missive under gcc",
+        ("gcc", *COMMON_FLAGS, f"-I{toolchain.prefix / 'include'}"),
+        C,
+        version_of("gcc") + toolchain.missive_digest,
+        libraries=(str(library_folder / "libmissive.a"),),
+        shared_libraries=(f"-L{library_folder}", "-lmissive", "-Xlinker", f"-rpath={library_folder}"),
+    )
     cxx = Contender("g++", "C++ virtual, g++", ("g++", *COMMON_FLAGS), CXX, version_of("g++"))
-    # Linked statically, as Missive's runtime is, so that each lookup is a direct call.
+    # Linked statically wherever Missive's runtime is, so that each lookup is a direct call.
     objc = Contender(
         "objc",
         "Objective-C, GCC",
@@ -104,11 +128,16 @@ def gcc_contenders() -> list[Contender]:
         OBJECTIVE_C,
         version_of("gcc"),
         libraries=("-l:libobjc.a",),
+        shared_libraries=("-lobjc",),
     )
     has_objc = probe("gcc", *OBJECTIVE_C, "-fsyntax-only", "-include", "objc/runtime.h", "/dev/null") is not None
-    return [cxx.needs(probe("g++", "--version"), "g++"), objc.needs(has_objc, "gobjc")]
+    return [
+        cxx.needs(probe("g++", "--version"), "g++"),
+        missive.needs(probe("gcc", "--version"), "gcc"),
+        objc.needs(has_objc, "gobjc"),
+    ]
 
 
 def all_contenders(toolchain: Toolchain, missive_flags: list[str]) -> dict[str, Contender]:
-    contenders = [*missive_contenders(toolchain, missive_flags), *clang_contenders(toolchain), *gcc_contenders()]
+    contenders = missive_contenders(toolchain, missive_flags) + clang_contenders(toolchain) + gcc_contenders(toolchain)
     return {contender.name: contender for contender in contenders}

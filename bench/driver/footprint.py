@@ -1,37 +1,18 @@
-"""How much code and data a build has, how much of the code runs, and how long it takes to compile."""
+"""How large a build is, and how much of its code runs."""
 
 import re
-import resource
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .toolchain import Command, run_command
+from .toolchain import run_command
 
 
-@dataclass(frozen=True)
-class Size:
-    code: int
-    data: int  # constant, writable and zeroed, with a load-time relocation for each pointer in it; no unwind tables
-
-
-def object_size(object_file: Path) -> Size:
-    sections = re.findall(r"\] (\S+) +\w+ +\w+ \w+ (\w+) \w+ +([A-Z]*) ", run_command(["readelf", "-SW", object_file]))
-    data_sections = {name for name, _, flags in sections if "A" in flags and "X" not in flags and name != ".eh_frame"}
-    counted = data_sections | {f".rela{name}" for name in data_sections}
-    return Size(
-        code=sum(int(size, 16) for _, size, flags in sections if "X" in flags),
-        data=sum(int(size, 16) for name, size, _ in sections if name in counted),
-    )
-
-
-def processor_seconds(command: Command) -> float:
-    """Nothing else may be running as a child of this process."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run_command(command)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def stripped_bytes(binary: Path) -> int:
+    with TemporaryDirectory() as folder:
+        stripped = Path(folder, binary.name)
+        run_command(["strip", binary, "-o", stripped])
+        return stripped.stat().st_size
 
 
 def executed_bytes(program: Path, arguments: Sequence[str], function_pattern: str) -> int:

@@ -9,17 +9,25 @@ from .contenders import Contender, Layout
 WORKLOADS = BENCH / "workloads"
 
 
+def class_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("classes/*.c"))
+
+
+def is_class_file(source: Path) -> bool:
+    return source.parent.name == "classes"
+
+
 @dataclass(frozen=True)
 class Workload:
     name: str
-    folder: Path  # every .c file in it is a source; workloads may share one
+    folder: Path  # every .c file in it and in its classes/ is a source; workloads may share one
     steps: int  # enough for C++ virtual calls to take about 30 ms
     options: tuple[int, ...] = ()
     borrowed: tuple[Path, ...] = ()  # sources in other folders
 
     @property
     def sources(self) -> list[Path]:
-        return [*sorted(self.folder.glob("*.c")), *self.borrowed]
+        return [*class_files(self.folder), *sorted(self.folder.glob("*.c")), *self.borrowed]
 
     @property
     def tiny_steps(self) -> int:

@@ -3,7 +3,7 @@
 from driver.contenders import Layout
 from driver.session import Session
 from driver.tables import print_table, time_and_ratio
-from driver.workload import WORKLOADS, Workload
+from driver.workload import WORKLOADS, Workload, class_files
 
 WORKLOAD_NAMES = ["concurrency"]
 
@@ -19,8 +19,8 @@ STEPS_BY_CLASS_COUNT = {1: 50_000_000, 4: 20_000_000, 15: 10_000_000}
 
 def scenario(class_count: int, options: tuple[int, int]) -> Workload:
     steps = STEPS_BY_CLASS_COUNT[class_count]
-    classes = WORKLOADS / "sites/leaves.c"
-    return Workload("concurrency", WORKLOADS / "concurrency", steps, (class_count, *options), (classes,))
+    items = (*class_files(WORKLOADS / "sites"), WORKLOADS / "sites/new_item.c")
+    return Workload("concurrency", WORKLOADS / "concurrency", steps, (class_count, *options), items)
 
 
 def run(session: Session) -> None:

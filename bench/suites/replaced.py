@@ -4,7 +4,7 @@ from driver import BenchError
 from driver.contenders import Layout
 from driver.session import Session
 from driver.tables import print_table, time_and_ratio
-from driver.workload import WORKLOADS, Workload
+from driver.workload import WORKLOADS, Workload, class_files
 
 from .programs import SIM
 
@@ -20,7 +20,7 @@ SCENARIOS = [  # in the order of the workload's option
 
 
 def run(session: Session) -> None:
-    borrowed = tuple(source for source in SIM.sources if source.name != "main.c")
+    borrowed = tuple(class_files(SIM.folder))
     workloads = [
         Workload("replaced", WORKLOADS / "replaced", SIM.steps, (option,), borrowed) for option in range(len(SCENARIOS))
     ]

@@ -1,4 +1,4 @@
-"""One site that sees 1, 2, 4 or 16 of a program's 16 classes in turn, or 4 in an unlearnable order."""
+"""One site that sees 1, 2, 4 or 16 of a program's 16 classes in turn, or 4 or 16 in an unlearnable order."""
 
 from driver.comparison import compare
 from driver.session import Session
@@ -11,6 +11,7 @@ SITES = [
     Workload("poly4", WORKLOADS / "sites", 8_000_000, (4, IN_TURN)),
     Workload("rand4", WORKLOADS / "sites", 3_000_000, (4, SHUFFLED)),
     Workload("mega16", WORKLOADS / "sites", 4_000_000, (16, IN_TURN)),
+    Workload("rand16", WORKLOADS / "sites", 2_500_000, (16, SHUFFLED)),
 ]
 WORKLOAD_NAMES = [workload.name for workload in SITES]
 

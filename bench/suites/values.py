@@ -17,6 +17,7 @@ COUNTS = [
     Workload("counts-alone", WORKLOADS / "counts", 2_000_000, (0,)),
 ]
 WORKLOAD_NAMES = [workload.name for workload in (SORT, SUM, BOXES, *COUNTS)]
+GENERIC_LAYOUTS = [Layout.SPLIT, Layout.SINGLE, Layout.LTO]
 ALIGN_LOOPS = "-falign-loops=64"  # or the same short loop takes a third longer in one build than in another
 
 
@@ -44,9 +45,9 @@ def variants(models: Sequence[Entry], of: str, name: str, title: str, *flags: st
 def run(session: Session) -> None:
     missive = {"missive": "Missive", "no-plugin": "Missive without the plugin"}
     titles = {**missive, "clang++": "C++ template, clang", "g++": "C++ template, g++", "tables": "C for the one type"}
-    sorts = entries(session, [SORT], titles, list(Layout))
+    sorts = entries(session, [SORT], titles, GENERIC_LAYOUTS)
     compare(session, "A generic sort", sorts + variants(sorts, "tables", "qsort", "qsort", "-Wno-unused-function"))
-    compare(session, "A generic sum", entries(session, [SUM], titles, list(Layout)))
+    compare(session, "A generic sum", entries(session, [SUM], titles, GENERIC_LAYOUTS))
 
     titles = {**missive, "clang++": "unique_ptr and virtual calls, clang", "g++": "unique_ptr and virtual calls, g++"}
     boxes = entries(session, [BOXES], titles, [Layout.SINGLE])

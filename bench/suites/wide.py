@@ -1,17 +1,12 @@
-"""A generated program too large for the instruction cache: its speed, its size and its compile time."""
+"""A generated program too large for the instruction cache: its speed, its size and its build time."""
 
-from collections import defaultdict
-from itertools import product
 from pathlib import Path
-from statistics import median
-from tempfile import TemporaryDirectory
 
-from driver.builder import compile_command, join_sources
 from driver.comparison import compare
-from driver.contenders import Contender, Layout
-from driver.footprint import Size, executed_bytes, object_size, processor_seconds
+from driver.contenders import Layout
+from driver.footprint import executed_bytes, stripped_bytes
 from driver.session import Mode, Session
-from driver.tables import figure, print_table, time_and_ratio
+from driver.tables import figure, print_table
 from driver.toolchain import probe, run_command
 from driver.workload import WORKLOADS, Entry, Workload
 
@@ -20,59 +15,50 @@ from .wide_program import SITES_IN_ROUTINE, TURNS, WideProgram
 WORKLOAD_NAMES = ["wide"]
 
 SKEWED, EVEN, PRINT_HEAP = range(3)
-CONTENDERS = ["missive", "no-plugin", "missive-profile", "clang++"]
+CXX = "clang++"
+CONTENDERS = ["missive", CXX]
+# A build takes minutes, so these run only when they are asked for by name.
+OPTIONAL_CONTENDERS = ["no-plugin", "missive-profile", "gcc"]
+COMPILED_APART = [Layout.SPLIT, Layout.SHARED]
 SITES_TO_CHECK = 200
-LARGE = 10_000  # a program with more sites is built in the split layout alone, and its compile time is taken once
+LARGE = 10_000  # a program with more sites is built only in the layouts that compile its files apart
 
 
 def run(session: Session) -> None:
+    contenders = CONTENDERS + [name for name in OPTIONAL_CONTENDERS if name in session.only_contenders]
     for sites in [SITES_TO_CHECK] if session.mode is Mode.CHECK else session.wide_sites:
         program = WideProgram(sites)
         folder = session.builder.cache / f"wide{sites}"
         program.write(folder)
         workload = Workload("wide", folder, 300_000, (SKEWED,), (WORKLOADS / "wide/main.c",))
-        entries = session.entries([workload], CONTENDERS, [Layout.SPLIT] if sites > LARGE else list(Layout))
+        entries = session.entries([workload], contenders, COMPILED_APART if sites > LARGE else list(Layout))
         title = f"{program.site_count:,} sites over {len(program.classes)} classes, {SITES_IN_ROUTINE} sends a step"
         compare(session, title, entries)
 
-        split = {entry.contender.name: entry for entry in entries if entry.layout is Layout.SPLIT}
-        if session.mode is Mode.TIME and split:
-            with TemporaryDirectory() as scratch:
-                objects = Objects(Path(scratch))
-                if "missive" in split and "no-plugin" in split:
-                    sources = {"the sites alone": folder / "routines.c"}
-                    if sites <= LARGE:
-                        sources["one file"] = join_sources(workload, objects.folder)
-                    runs = 1 if sites > LARGE else min(session.runs, 2)
-                    report_compile_times([split["no-plugin"], split["missive"]], sources, objects, runs)
-                report_sizes(session, program, list(split.values()), objects)
+        by_layout = {layout: [entry for entry in entries if entry.layout is layout] for layout in COMPILED_APART}
+        for layout, in_layout in by_layout.items():
+            if in_layout:
+                report_build_costs(session, layout, in_layout)
+        if session.mode is Mode.TIME and by_layout[Layout.SPLIT]:
+            report_memory_in_use(session, program, by_layout[Layout.SPLIT])
 
 
-class Objects:
-    """Object files in a scratch folder, so that one compiled for its time serves for its size too."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-
-    def time_compile(self, contender: Contender, source: Path) -> float:
-        return processor_seconds(compile_command(contender, ["-c", "-o", self._path(contender, source)], [source]))
-
-    def size(self, contender: Contender, source: Path) -> Size:
-        if not self._path(contender, source).exists():
-            self.time_compile(contender, source)
-        return object_size(self._path(contender, source))
-
-    def _path(self, contender: Contender, source: Path) -> Path:
-        return self.folder / f"{source.stem}.{contender.name}.o"
-
-
-def report_compile_times(entries: list[Entry], sources: dict[str, Path], objects: Objects, runs: int) -> None:
-    samples: dict[tuple[Entry, Path], list[float]] = defaultdict(list)
-    for _, source, entry in product(range(runs), sources.values(), entries):
-        samples[entry, source].append(objects.time_compile(entry.contender, source))
-    times = {entry: [median(samples[entry, source]) for source in sources.values()] for entry in entries}
-    rows = [[entry.contender.title, *map(time_and_ratio, row, times[entries[0]])] for entry, row in times.items()]
-    print_table(["Processor seconds to compile at -O2", *sources], rows)
+def report_build_costs(session: Session, layout: Layout, entries: list[Entry]) -> None:
+    builder = session.builder
+    cxx = next((entry for entry in entries if entry.contender.name == CXX), None)
+    seconds = {entry: builder.build_seconds(entry) for entry in entries}
+    sizes = {entry: sum(map(stripped_bytes, builder.binaries(entry))) for entry in entries}
+    rows = [
+        [
+            entry.contender.title,
+            figure(seconds[entry]),
+            f"{seconds[entry] / seconds[cxx]:.2f}" if cxx else "",
+            f"{sizes[entry]:,}",
+            f"{sizes[entry] / sizes[cxx]:.2f}" if cxx else "",
+        ]
+        for entry in entries
+    ]
+    print_table([layout.title, "processor seconds to build", "times C++'s", "stripped bytes", "times C++'s"], rows)
 
 
 def hot_bytes_per_site(program: WideProgram, executable: Path) -> str:
@@ -82,16 +68,12 @@ def hot_bytes_per_site(program: WideProgram, executable: Path) -> str:
     return figure(executed_bytes(executable, every_turn, r"routine\d") / program.site_count)
 
 
-def report_sizes(session: Session, program: WideProgram, entries: list[Entry], objects: Objects) -> None:
+def report_memory_in_use(session: Session, program: WideProgram, entries: list[Entry]) -> None:
     rows = []
     for entry in entries:
         executable = session.builder.program(entry)
-        sites = objects.size(entry.contender, entry.workload.folder / "routines.c")
-        classes = objects.size(entry.contender, entry.workload.folder / "leaves.c")
         # C++ keeps nothing about a class on the heap, where its library's start-up pool would be counted instead.
-        heap = 0 if entry.contender.name == "clang++" else int(run_command([executable, "0", str(PRINT_HEAP)]))
-        per_site = [figure(size / program.site_count) for size in (sites.code, sites.data)]
-        per_class = [figure(size / len(program.classes)) for size in (classes.data, heap)]
-        rows.append([entry.contender.title, hot_bytes_per_site(program, executable), *per_site, *per_class])
-    header = ["Bytes", "hot code a site", "all code a site", "data a site", "static data a class", "heap a class"]
-    print_table(header, rows)
+        heap = 0 if entry.contender.name == CXX else int(run_command([executable, "0", str(PRINT_HEAP)]))
+        heap_per_class = figure(heap / len(program.classes))
+        rows.append([entry.contender.title, hot_bytes_per_site(program, executable), heap_per_class])
+    print_table(["Bytes", "hot code a site", "heap a class"], rows)

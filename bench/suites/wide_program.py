@@ -4,6 +4,7 @@ Classes come in families of 1 to 16 under one common ancestor. A family has its 
 class may override those behaviours or the two that all families share. Most sites see one class; a few see many.
 """
 
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -36,6 +37,16 @@ class Class:
     def selectors(self) -> list[str]:
         return [*(f"{verb}_{field}" for field in self.fields for verb in ("get", "set")), *self.behaviours]
 
+    def definition(self) -> list[str]:
+        lines = [f"DEFINE_CLASS({self.name}, {self.parent});"]
+        for field in self.fields:
+            lines.append(f"METHOD({self.name}, uint64_t, get_{field}) {{ return self->{field}; }}")
+            lines.append(f"METHOD({self.name}, void, set_{field}, uint64_t value) {{ self->{field} = value; }}")
+        for index, behaviour in enumerate(self.behaviours):
+            result = f"(value ^ self->state{self.number}++) + {self.number * 8 + index}"
+            lines.append(f"METHOD({self.name}, uint64_t, {behaviour}, uint64_t value) {{ return {result}; }}")
+        return lines
+
 
 class WideProgram:
     def __init__(self, sites: int, seed: int = 1) -> None:
@@ -50,12 +61,18 @@ class WideProgram:
         self.routines = [self._routine(number) for number in range(self.routine_count)]
 
     def write(self, folder: Path) -> None:
-        """routines.c holds the sites and nothing else; leaves.c the classes and methods."""
-        folder.mkdir(parents=True, exist_ok=True)
-        header = ["#pragma once", '#include "workloads/wide/wide.h"', *self._declarations()]
-        (folder / "classes.h").write_text("\n".join(header) + "\n")
-        for name, lines in {"leaves": self._leaves(), "routines": self.routines, "tables": self._tables()}.items():
-            (folder / f"{name}.c").write_text("\n".join(['#include "classes.h"', *lines]) + "\n")
+        """routines.c holds the sites and nothing else. Every file includes the one header of all the selectors."""
+        shutil.rmtree(folder, ignore_errors=True)
+        (folder / "classes").mkdir(parents=True)
+        files = {
+            "classes.h": ["#pragma once", '#include "workloads/wide/wide.h"', *self._declarations()],
+            "routines.c": ['#include "classes.h"', *self.routines],
+            "tables.c": ['#include "classes.h"', *self._tables()],
+        }
+        for cls in self.classes:
+            files[f"classes/class{cls.number}.c"] = ['#include "../classes.h"', *cls.definition()]
+        for name, lines in files.items():
+            (folder / name).write_text("\n".join(lines) + "\n")
 
     def _draw(self, weights: dict[int, int]) -> int:
         return self.random.choices(list(weights), list(weights.values()))[0]
@@ -109,18 +126,6 @@ class WideProgram:
                 f"    uint64_t {', '.join([f'state{cls.number}', *cls.fields])};",
                 f"METHODS({', '.join([cls.name, *cls.selectors])})",
             ]
-        return lines
-
-    def _leaves(self) -> list[str]:
-        lines = []
-        for cls in self.classes:
-            lines.append(f"DEFINE_CLASS({cls.name}, {cls.parent});")
-            for field in cls.fields:
-                lines.append(f"METHOD({cls.name}, uint64_t, get_{field}) {{ return self->{field}; }}")
-                lines.append(f"METHOD({cls.name}, void, set_{field}, uint64_t value) {{ self->{field} = value; }}")
-            for index, behaviour in enumerate(cls.behaviours):
-                result = f"(value ^ self->state{cls.number}++) + {cls.number * 8 + index}"
-                lines.append(f"METHOD({cls.name}, uint64_t, {behaviour}, uint64_t value) {{ return {result}; }}")
         return lines
 
     def _tables(self) -> list[str]:

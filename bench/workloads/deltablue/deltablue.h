@@ -118,3 +118,10 @@ CLASS(Planner, Root)
     int last_mark;
 METHODS(Planner, new_mark, add_constraint, remove_constraint, add_incrementally, propagate_addition, propagate_removal,
         plan_from)
+
+static inline bool can_take(Variable *variable, Strength strength, int mark) {
+    return SEND(variable, get_mark) != mark && strength > SEND(variable, get_walkabout);
+}
+
+/* Recalculates the output from the input. */
+void pass_downstream(BinaryConstraint *constraint, bool other_inputs_stay);

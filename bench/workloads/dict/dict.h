@@ -58,3 +58,5 @@ CLASS(Dictionary, Root)
     Entry **buckets;
 METHODS(Dictionary, get_size, set_size, get_capacity, get_bucket, set_bucket, replace_buckets, link_entry, grow, find,
         at, put)
+
+static inline uint64_t scramble(uint64_t bits) { return (bits * 0x9e3779b97f4a7c15U) >> 32; }

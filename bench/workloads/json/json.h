@@ -105,3 +105,6 @@ CLASS(Parser, Root)
     const char *position; /* in text that ends with a zero byte */
 METHODS(Parser, peek, advance, get_position, set_position, take, take_token, take_digits, skip_space, parse_literal,
         parse_number, parse_string, parse_array, parse_record, parse_value, parse_document)
+
+/* Frees the values and the list. */
+void delete_values(List *values);

@@ -1,4 +1,4 @@
-/* The classes that the operations work on. Their methods are in leaves.c, where no send can inline them. */
+/* The classes that the operations work on. Their methods are in classes.c, where no send can inline them. */
 #ifndef BENCH_OPERATIONS_H
 #define BENCH_OPERATIONS_H
 

@@ -56,3 +56,7 @@ METHODS(Row, measure, place)
 
 CLASS(Column, Container)
 METHODS(Column, measure, place)
+
+enum { ICON_SIZE = 16 };
+
+static inline int larger(int a, int b) { return a > b ? a : b; }

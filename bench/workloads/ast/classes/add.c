@@ -1,0 +1,8 @@
+#include "../ast.h"
+
+DEFINE_CLASS(Add, Binary);
+
+METHOD(Add, long, eval, Frame *frame) {
+    long left = SEND(SEND(self, get_left), eval, frame);
+    return left + SEND(SEND(self, get_right), eval, frame);
+}

@@ -1,0 +1,3 @@
+#include "../ast.h"
+
+DEFINE_CLASS(Node, Root);

@@ -1,0 +1,3 @@
+#include "../deltablue.h"
+
+DEFINE_CLASS(StayConstraint, UnaryConstraint);

@@ -1,0 +1,3 @@
+#include "../dict.h"
+
+DEFINE_CLASS(Key, Root);

@@ -1,0 +1,5 @@
+#include "../json.h"
+
+DEFINE_CLASS(Array, Container);
+
+METHOD(Array, void, accept_visitor, Visitor *visitor) { SEND(visitor, visit_array, self); }

@@ -1,0 +1,5 @@
+#include "../json.h"
+
+DEFINE_CLASS(Literal, Scalar);
+
+METHOD(Literal, void, accept_visitor, Visitor *visitor) { SEND(visitor, visit_literal, self); }

@@ -1,0 +1,5 @@
+#include "../json.h"
+
+DEFINE_CLASS(Value, Root);
+
+METHOD(Value, void, dispose) {}

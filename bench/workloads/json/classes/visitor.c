@@ -1,0 +1,3 @@
+#include "../json.h"
+
+DEFINE_CLASS(Visitor, Root);

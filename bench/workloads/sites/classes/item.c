@@ -1,0 +1,3 @@
+#include "../sites.h"
+
+DEFINE_CLASS(Item, Root);
