@@ -11,7 +11,9 @@ function(missive_separate_options clang result)
     list(REMOVE_ITEM options --)
 
     list(TRANSFORM options REPLACE ".+" "\\0;-probe\\0" OUTPUT_VARIABLE probes)
-    execute_process(COMMAND ${clang} "-###" ${probes} OUTPUT_QUIET ERROR_VARIABLE complaints)
+    # Some options write the file that they name, even under -###.
+    execute_process(COMMAND ${clang} "-###" ${probes} OUTPUT_QUIET ERROR_VARIABLE complaints
+                    WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles)
     string(REGEX MATCHALL "'-probe[^']+" flags "${complaints}")
     list(TRANSFORM flags REPLACE "^'-probe" "")
     list(REMOVE_ITEM options ${flags})

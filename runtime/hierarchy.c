@@ -55,11 +55,11 @@ static msv_class *prepend(msv_class *cls, msv_class *rest, uint64_t stamp) {
 static void list_order(msv_class *cls, uint64_t stamp) {
     msv_class *root = NULL;
     for (; cls; cls = cls->parent) {
-        cls->state->next_in_order = root;
+        cls->state->next_descendant = root;
         root = cls;
     }
     for (msv_class *rest = NULL, *child; root; root = child) {
-        child = root->state->next_in_order;
+        child = root->state->next_descendant;
         rest = prepend(root, rest, stamp);
     }
 }

@@ -99,7 +99,7 @@ typedef struct msv_class_state {
     msv_node *dependents, *former_dependents;
     msv_class *visible; /* of an own class: the nearest ancestor that is not one */
     msv_layout *layout;
-    msv_class *next_affected, *next_in_order;
+    msv_class *next_affected, *next_in_order, *next_descendant;
     uint64_t serial, affected_stamp, order_stamp;
     uint32_t guards_in_use;
     uint32_t final_methods;

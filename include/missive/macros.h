@@ -66,10 +66,17 @@
     (MSV_ALIGNMENT_CODE(Passed) << MSV_TYPE_ALIGNMENT_SHIFT | (uint32_t)sizeof(Passed) << MSV_TYPE_KIND_BITS | \
      MSV_KIND_OF(Passed))
 
+/* A probe runs at load, even if its file was compiled for a processor that the program then finds it does not have. */
+#ifdef __x86_64__
+#define MSV_ANY_PROCESSOR __attribute__((target("arch=x86-64,no-sse3")))
+#else
+#define MSV_ANY_PROCESSOR
+#endif
+
 /* The head of an msv_type_probe, and what it returns for one type. In a box, any type is passed as it is. */
-#define MSV_TYPE_PROBE(function)                                                                            \
-    __extension__ static inline __attribute__((unused)) int function(int msv_place __attribute__((unused)), \
-                                                                     va_list *msv_list)
+#define MSV_TYPE_PROBE(function)                                                        \
+    __extension__ static inline MSV_ANY_PROCESSOR __attribute__((unused)) int function( \
+        int msv_place __attribute__((unused)), va_list *msv_list)
 #define MSV_TAKE_FIRST_BYTE(T) *(const unsigned char *)(const void *)MSV_CONTENT_OF_BOX(T, *msv_list)
 
 /* A method takes a typed self but is called through a type with void *. The two are one in every supported ABI, and

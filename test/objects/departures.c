@@ -48,6 +48,19 @@ static void remove_first(void) { EXPECT(msv_remove_mixin(MSV_CLASS(Parent), MSV_
 static void move_child(void) { EXPECT(msv_set_parent(MSV_CLASS(Child), MSV_CLASS(Other))); }
 static void do_both(void) { remove_first(), move_child(); }
 
+/* The way back to Inner is now through Child, which has become a descendant of First. */
+static void turn_upside_down(void) {
+    remove_first();
+    EXPECT(msv_remove_mixin(MSV_CLASS(First), MSV_CLASS(Inner)));
+    EXPECT(msv_set_parent(MSV_CLASS(First), MSV_CLASS(Child)));
+}
+
+static void check_former_mixin_as_descendant(void) {
+    departing = MSV_CLASS(Inner);
+    on_the_way = turn_upside_down;
+    EXPECT_TRACE(MSV_SEND(child, walk), WHOLE_WALK);
+}
+
 /* A class that has gone is forgotten by those that it was once a parent or mixin of. */
 static void check_forgetting(void) {
     for (int i = 0; i < 200; i++) {
@@ -67,5 +80,6 @@ int main(void) {
     expect_walks(MSV_CLASS(Second), move_child, "Child Other .");
     expect_walks(MSV_CLASS(Inner), do_both, "Child Other .");
     check_forgetting();
+    check_former_mixin_as_descendant();
     msv_release(child);
 }
