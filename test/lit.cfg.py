@@ -35,7 +35,7 @@ other_clang = "clang-19" if config.llvm_version != 19 else "clang-22"
 
 # What a test may name after REQUIRES.
 optional_tools = {
-    "aarch64": installed("aarch64-linux-gnu-gcc", "qemu-aarch64"),
+    "aarch64": installed("aarch64-linux-gnu-gcc", "aarch64-linux-gnu-g++", "qemu-aarch64"),
     "ccache": installed("ccache"),
     "dpkg": installed("dpkg-deb", "dpkg-shlibdeps", "file"),
     "gdb": installed("gdb"),
@@ -44,6 +44,7 @@ optional_tools = {
     "gobjc": succeeds("gcc -x objective-c -fsyntax-only /dev/null"),
     "lua": installed("lua5.4"),
     "meson": installed("meson", "ninja"),
+    "old-processor": installed(f"qemu-{os.uname().machine}", "g++"),
     "other-clang": installed(other_clang),
     "pkg-config": installed("pkg-config"),
     "sanitizers": succeeds('ls "$(clang -print-resource-dir)"/lib/*/libclang_rt.asan*.a'),

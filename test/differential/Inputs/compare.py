@@ -1,120 +1,140 @@
 """Builds generated programs against the model and against Missive, and fails if any build's output differs."""
 import argparse
-import os
 import resource
 import shutil
-import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
+import builds
+from compilers import Compilers, Failure, run
 from generate import write_batch
+from program import FEATURES
 
-HERE = Path(__file__).resolve().parent
-QUIET = ["-w", "-Werror=implicit-function-declaration"]
-BUILDS = {
-    "plain": ["-O0", "-fno-missive-plugin"],
-    "O0": ["-O0"],
-    "O2": ["-O2"],
-    "lto": ["-O2", "-flto"],
-    "profile": ["-O2"],
-    "caches": ["-O1", "-fno-missive-guards", "-fmissive-ways=1"],
-    "debug": ["-O3", "-g", "-fexceptions", "-fmissive-ways=3"],
-    "small": ["-Os"],
-    "thin": ["-O2", "-flto=thin"],
-    "library": ["-O2", "-fPIC"],
-}
+WITHOUT_VECTOR_UNIT = {"x86_64": ["qemu-x86_64", "-cpu", "Nehalem"], "aarch64": ["qemu-aarch64", "-cpu", "cortex-a57"]}
+AARCH64_WITH_VECTOR_UNIT = ["qemu-aarch64", "-cpu", "max,pauth=off"]
+AARCH64_LIBRARIES = ["-L", "/usr/aarch64-linux-gnu"]
 
 
-class Failure(Exception):
-    pass
-
-
-def run(command, timeout=600, **options):
-    try:
-        done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=timeout, **options)
-    except subprocess.TimeoutExpired as expired:
-        raise Failure(f"{command[0]} never finished") from expired
-    if done.returncode:
-        raise Failure(f"status {done.returncode} from {' '.join(done.args)}\n{done.stdout[-300:]}{done.stderr[-3000:]}")
-    return done
+@dataclass
+class Outcome:
+    programs: int
+    failures: list
+    changes: int
+    sends: int
 
 
 class Comparison:
     def __init__(self, options):
         self.options, self.work = options, options.work.resolve()
-        self.cc = [options.build.resolve() / "bin/missive-cc", *QUIET, f"-I{HERE}", *options.flag]
-        clang = run([self.cc[0], "--print-clang"]).stdout.strip()
-        if int(run([clang, "-dumpversion"]).stdout.split(".")[0]) > 16:
-            self.cc.append("-fverify-intermediate-code")
-        self.model_cc = [clang, *QUIET, f"-I{HERE}", f"-I{HERE / 'model'}"]
-        self.changes = self.sends = 0
-        self.work.mkdir(parents=True, exist_ok=True)
-        run([*self.cc, "-O1", "-g", "-c", HERE / "world.c", "-o", self.work / "world.o"])
-        run([*self.model_cc, "-O1", "-g", "-r", HERE / "world.c", HERE / "model/model.c", "-o", self.work / "model.o"])
+        self.compilers = Compilers(options.build.resolve(), self.work, options.aarch64 and options.aarch64.resolve())
 
-    def expected(self, folder, sources):
-        run([*self.model_cc, *sources, self.work / "model.o", "-fuse-ld=lld", "-o", folder / "model"])
-        done = run([folder / "model", self.options.eras])
-        self.changes += sum(int(line.split()[2]) for line in done.stdout.splitlines())
-        self.sends += int(done.stderr)
-        return done.stdout.splitlines()
+    def processors(self, name):
+        """Commands that run a program. Where one file uses the vector unit, it runs with and without one."""
+        is_mixed = name not in builds.UNIFORM
+        old = WITHOUT_VECTOR_UNIT[self.compilers.machine]
+        if self.options.aarch64:
+            emulators = [old, AARCH64_WITH_VECTOR_UNIT] if is_mixed else [old]
+            return [emulator + AARCH64_LIBRARIES for emulator in emulators]
+        natively = []
+        return [natively, old] if is_mixed and self.options.old_processor else [natively]
 
-    def build(self, name, folder, sources):
-        flags, program = BUILDS[name], folder / name
-        link = [self.work / "world.o", "-fuse-ld=lld", "-o", program]
-        if name == "profile":
-            profile = folder / "sends.msvprof"
-            run([*self.cc, "-O0", "-fmissive-profile-generate", *sources, *link])
-            run([program, 1], env={**os.environ, "MISSIVE_PROFILE": str(profile)})
-            flags = [*flags, f"-fmissive-profile-use={profile}"]
-        if name == "library":
-            run([*self.cc, *flags, "-shared", sources[-1], "-o", folder / "library.so"])
-            sources = [*sources[:-1], folder / "library.so"]
-        run([*self.cc, *flags, *sources, *link])
-        return program
+    def output(self, command, *seed):
+        return run([*command, self.options.eras, *seed], timeout=60 + self.options.eras).stdout.splitlines()
+
+    def first_difference(self, model, command, seed):
+        try:
+            found = self.output(command, seed)
+        except Failure as failure:
+            return str(failure).strip()
+        for expected, line in zip_longest(self.output([model], seed), found):
+            if line != expected:
+                return f"the model has '{expected}', and it has '{line}'"
+        return None
+
+    def differences(self, model, expected, command, programs):
+        """If the batch fails, its programs are run one by one, so that a crash hides none."""
+        try:
+            if self.output(command) == expected:
+                return []
+            whole = "it differs from the model"
+        except Failure as failure:
+            whole = str(failure)
+        if self.options.stop_early:
+            return [whole]
+        found = []
+        for program in programs:
+            difference = self.first_difference(model, command, program.seed)
+            if difference:
+                found.append(f"program {program.seed} ({' '.join(program.features)}): {difference}")
+        return found or [f"only as a whole batch: {whole}"]
 
     def check(self, seeds):
-        """Returns the failures. The batch's folder is kept if there are any."""
+        """The batch's folder is kept if anything fails."""
         folder = self.work / f"from-{seeds[0]}"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        sources = write_batch(folder, seeds)
-        expected, failures = self.expected(folder, sources), []
+        programs = write_batch(folder, seeds, self.options.features)
+        with_libraries = any("libraries" in program.features for program in programs)
+        model = self.compilers.build_model(folder, with_libraries)
+        done = run([model, self.options.eras])
+        expected = done.stdout.splitlines()
+        outcome = Outcome(len(seeds), [], sum(int(line.split()[2]) for line in expected), int(done.stderr))
+        flag_seed = seeds[0] if self.options.flag_seed is None else self.options.flag_seed
         for name in self.options.builds:
+            processors, failures = self.processors(name), []
             try:
-                program = self.build(name, folder, sources)
-                found = run([*self.options.emulator, program, self.options.eras], timeout=60 + self.options.eras)
-                if found.stdout.splitlines() != expected:
-                    wrong = [line.split()[0] for line in expected if line not in found.stdout]
-                    raise Failure(f"differs from the model in programs {', '.join(wrong)}")
+                program = self.compilers.build(name, folder, flag_seed, with_libraries,
+                                               lambda counting, env: run([*processors[0], counting, 1], env=env))
+                for processor in processors:
+                    failures = failures or self.differences(model, expected, [*processor, program], programs)
             except Failure as failure:
-                failures.append(f"{folder / name}: {failure}")
-        if not failures:
+                failures = [str(failure)]
+            outcome.failures += [f"{folder / name}: {failure}" for failure in failures]
+        if not outcome.failures:
             shutil.rmtree(folder)
-        return failures
+        return outcome
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def parse_options():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
+        epilog="features:\n" + "\n".join(f"  {name:12}{meaning}" for name, meaning in FEATURES.items()))
     parser.add_argument("build", type=Path, help="Missive's build folder")
     parser.add_argument("work", type=Path, help="a scratch folder, in which failing programs are kept")
     parser.add_argument("--first", type=int, default=0, help="the first program's seed")
     parser.add_argument("--programs", type=int, default=8)
     parser.add_argument("--batch", type=int, default=16, help="how many programs are compiled together")
-    parser.add_argument("--eras", type=int, default=6, help="how long each program runs; see world.c")
-    parser.add_argument("--builds", nargs="+", choices=BUILDS, default=list(BUILDS))
-    parser.add_argument("--flag", action="append", default=[], help="one more option for missive-cc")
-    parser.add_argument("--emulator", nargs=1, default=[], help="what runs the programs, if --flag cross-compiles")
-    options = parser.parse_args()
+    parser.add_argument("--jobs", type=int, default=1, help="how many batches are checked at once")
+    parser.add_argument("--stop-early", action="store_true", help="use one job, and end at the first batch that fails")
+    parser.add_argument("--eras", type=int, default=6, help="how long each program runs; see world/world.c")
+    parser.add_argument("--builds", nargs="+", choices=builds.NAMES, default=builds.NAMES)
+    parser.add_argument("--features", nargs="*", choices=FEATURES, help="just these, in place of each seed's choice")
+    parser.add_argument("--flag-seed", type=int, help="seeds the mixed builds; by default a batch's first seed")
+    parser.add_argument("--old-processor", action="store_true", help="run mixed builds with no vector unit too")
+    parser.add_argument("--aarch64", type=Path, metavar="LIB", help="cross-compile, with the libmissive.so in LIB")
+    return parser.parse_args()
 
-    comparison, failed = Comparison(options), False
+
+def main():
+    options = parse_options()
+    comparison, outcomes = Comparison(options), []
     seeds = range(options.first, options.first + options.programs)
-    for start in range(0, len(seeds), options.batch):
-        for failure in comparison.check(seeds[start:start + options.batch]):
-            print(failure, flush=True)
-            failed = True
+    batches = [seeds[start:start + options.batch] for start in range(0, len(seeds), options.batch)]
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for outcome in (map if options.stop_early else pool.map)(comparison.check, batches):
+            outcomes.append(outcome)
+            for failure in outcome.failures:
+                print(failure, flush=True)
+            if outcome.failures and options.stop_early:
+                break
+    failed = any(outcome.failures for outcome in outcomes)
+    changes, sends = sum(outcome.changes for outcome in outcomes), sum(outcome.sends for outcome in outcomes)
+    programs = sum(outcome.programs for outcome in outcomes)
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(f"{len(seeds)} programs, with {comparison.changes} changes and {comparison.sends} sends, "
+    print(f"{programs} programs, with {changes} changes and {sends} sends, "
           f"{'DIFFER' if failed else 'agree'} in {' '.join(options.builds)} ({usage.ru_utime + usage.ru_stime:.0f} s)")
     return failed
 
