@@ -1,113 +1,122 @@
-"""plant.py SCRATCH LLVM_DIR [NAME...]
-
-Shows that the checks can fail. It copies the sources to SCRATCH, plants each fault there in turn, and expects the named
-test to catch it. Names choose among the faults.
-"""
+"""Shows that the checks can fail: plants each fault in a copy of the sources, and expects its test to catch it."""
+import argparse
+import os
+import queue
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from faults import FAULTS, RANDOM
 
 ROOT = Path(__file__).resolve().parents[3]
 TARGETS = ["missive_driver", "missive", "missive_static"]  # the examples might not survive a fault
-RANDOM = "differential/programs.test"
-BATCH, MOST_PROGRAMS = 16, 400
-
-# name: the file, the text to replace, what replaces it, and the test that must then fail
-FAULTS = {
-    "merge-across-barriers": ("pass/merge.c", "state->count && is_barrier(instruction)", "false", RANDOM),
-    "merge-across-receivers": ("pass/merge.c", "receiver_of(known) != LLVMGetOperand(marker, 0)", "false", RANDOM),
-    "merge-one-path-only": ("pass/merge.c", "intersect(there, &along);", "(void)intersect;", RANDOM),
-    "merge-round-loops": ("pass/merge.c", " || bridge_get(headers, *block)", " || !headers", RANDOM),
-    "companions-unrecorded": ("pass/entries.c", "if (method->companions.count)", "if (false)", RANDOM),
-    "side-exit-values": ("pass/side_exits.c", "join_definitions(&r);", "(void)join_definitions;", RANDOM),
-    "accessor-of-any-byte": ("pass/accessors.c", "return result == load;", "return true;", RANDOM),
-    "super-from-anywhere": ("pass/caches.c", "if (position)", "if (false)", RANDOM),
-    "table-too-long": ("pass/tables.c", "LLVMIntULT", "LLVMIntNE", RANDOM),
-    "accessor-entry-kept": ("runtime/shortcuts.c", "clear_accessors(cls, selector);", "", RANDOM),
-    "accessor-keys-reused": ("runtime/shortcuts.c", "++keys_used[last] *", "(keys_used[last] = 1) *",
-                             "scale/runtime.c"),
-    "tagged-taken-for-pointer": ("pass/ir.c", "LLVMIntSGT", "LLVMIntNE", RANDOM),
-    "every-method-final": ("pass/finals.c", "method->final && ", "", RANDOM),
-    "companions-unchecked": ("runtime/shortcuts.c", "? 0 : BLOCKED", "? 0 : 0", RANDOM),
-    "companions-unwatched": ("runtime/shortcuts.c", "if ((*each)->declaration->selector == selector)", "if (false)",
-                             RANDOM),
-    "fast-entry-kept": ("runtime/shortcuts.c", "PUBLISH(cls->fast[__builtin_ctz(entries)], NULL);", ";", RANDOM),
-    "super-slots-kept": ("runtime/slots.c", "ordinary->sibling = slot;", ";", RANDOM),
-    "answers-always-cached": ("runtime/search.c", "answer.cacheable && unchanged", "unchanged", RANDOM),
-    "answers-cached-after-change": ("runtime/search.c", "answer.cacheable && unchanged", "answer.cacheable",
-                                    "races/readers.c"),
-    "way-torn": ("runtime/ways.c", "    __atomic_store_n(&chosen->version,",
-                 "    PUBLISH(chosen->slot, slot);\n    __atomic_store_n(&chosen->version,", "races/torn_way.c"),
-    "nothing-released": ("runtime/runtime.h", "value, __ATOMIC_RELEASE)", "value, __ATOMIC_RELAXED)",
-                         "races/thread_sanitizer.test"),
-    "runtime-acquires-nothing": ("runtime/runtime.h", "(place), __ATOMIC_ACQUIRE)", "(place), __ATOMIC_RELAXED)",
-                                 "aarch64/runtime_orderings.test"),
-    "sends-acquire-nothing": ("pass/ir.c", "LLVMAtomicOrderingAcquire", "LLVMAtomicOrderingMonotonic",
-                              "aarch64/orderings.c"),
-    "half-a-mixin-kept": ("runtime/reshape.c", "remove_edges(cls, mixin);\n        return false;", "return false;",
-                          "faults/allocation.c"),
-    "fork-ignored": ("runtime/critical.c", "pthread_atfork(", "(void)sizeof pthread_atfork(", "faults/fork.c"),
-    "withdrawn-at-exit": ("runtime/images.c", " || loaded->pinned) {", ") {", "faults/exit.c"),
-    "unloaded-method-kept": ("runtime/images.c", "msv_changed(method->owner, method->selector);", "",
-                             "faults/unloading.c"),
-    "lowered-twice": ("pass/sends.c", "get_note(&p->ir, call, NOTE_LOWERED) || ", "", "fuzz/foreign_ir.test"),
-    "too-many-fields": ("pass/profile_file.c", "p->field_count == field_count && ", "field_count && ",
-                        "fuzz/profile_reader.c"),
-    "tables-never-grow": ("runtime/table.c", "table->count > table->mask)", "table->mask < 255)", "scale/runtime.c"),
-    "slots-never-recycled": ("runtime/slots.c", "pool_slot(slot);", "", "scale/runtime.c"),
-}
+MOST_PROGRAMS = 400
 
 
-def rebuild(build):
-    subprocess.run(["cmake", "--build", build, "--target", *TARGETS], check=True, capture_output=True)
+def misfits(root, names):
+    for name in names:
+        file, old, _, test = FAULTS[name]
+        count = (root / file).read_text().count(old) if (root / file).exists() else 0
+        if count != 1:
+            yield f"{name}: {file} has the text to replace {count} times, not once: {old}"
+        if not (root / "test" / test).exists():
+            yield f"{name}: there is no test {test}"
 
 
-def passes(*command):
-    return subprocess.run(command, capture_output=True).returncode == 0
+def quietly(*command):
+    return subprocess.run(command, capture_output=True, text=True, errors="replace")
 
 
-def verdict(build, test):
-    """Random programs are tried a batch at a time, which shows how many it takes."""
-    if test != RANDOM:
-        return f"MISSED by {test}" if passes(build / "lit", build / "test" / test) else f"caught by {test}"
-    for first in range(0, MOST_PROGRAMS, BATCH):
-        if not passes(sys.executable, "-B", ROOT / "test/differential/Inputs/compare.py", build, build / "random",
-                      f"--first={first}", f"--programs={BATCH}", "--builds", "O2"):
-            return f"caught within {first + BATCH} random programs"
-    return f"MISSED by {MOST_PROGRAMS} random programs"
+class Copy:
+    """The sources and a build of them, which have one fault at a time."""
+
+    def __init__(self, folder, llvm):
+        self.source, self.build = folder / "source", folder / "build"
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(ROOT, self.source, ignore=lambda parent, names: [
+            name for name in names if name == ".git" or Path(parent, name, "CMakeCache.txt").exists()])
+        subprocess.run(["cmake", "-S", self.source, "-B", self.build, f"-DLLVM_DIR={llvm}", "-DMISSIVE_WERROR=OFF"],
+                       check=True, stdout=subprocess.DEVNULL)
+
+    def compiles(self):
+        return quietly("cmake", "--build", self.build, "--target", *TARGETS).returncode == 0
+
+    def passes(self, test):
+        return quietly(self.build / "lit", self.build / "test" / test).returncode == 0
+
+    def random_verdict(self):
+        """Only a difference counts, and not a failure of the comparison itself."""
+        done = quietly(sys.executable, "-B", ROOT / "test/differential/Inputs/compare.py", self.build,
+                       self.build / "random", f"--programs={MOST_PROGRAMS}", "--builds", "O2", "--stop-early")
+        summary = done.stdout.rstrip().rpartition("\n")[2]
+        if "DIFFER" in summary:
+            return f"caught within {summary.split()[0]} random programs"
+        return f"NOT COMPARED: {done.stderr}" if done.returncode else f"MISSED by {MOST_PROGRAMS} random programs"
+
+    def verdict(self, test):
+        if not self.compiles():
+            return "DOES NOT COMPILE"
+        if test == RANDOM:
+            return self.random_verdict()
+        return f"MISSED by {test}" if self.passes(test) else f"caught by {test}"
+
+    def plant(self, name):
+        file, old, new, test = FAULTS[name]
+        original = (self.source / file).read_text()
+        (self.source / file).write_text(original.replace(old, new))
+        try:
+            return self.verdict(test)
+        finally:
+            (self.source / file).write_text(original)
 
 
-def outcome(source, build, file, old, new, test):
-    original = (source / file).read_text()
-    if original.count(old) != 1:
-        return f"CANNOT BE PLANTED in {file}"
-    (source / file).write_text(original.replace(old, new))
-    try:
-        rebuild(build)
-        return verdict(build, test)
-    finally:
-        (source / file).write_text(original)
+def plant_all(names, scratch, llvm, jobs):
+    idle = queue.SimpleQueue()
+
+    def on_a_copy(action, argument):
+        copy = idle.get()
+        try:
+            return action(copy, argument)
+        finally:
+            idle.put(copy)
+
+    with ThreadPoolExecutor(jobs) as pool:
+        copies = list(pool.map(lambda job: Copy(scratch / str(job), llvm), range(jobs)))
+        if not all(list(pool.map(Copy.compiles, copies))):
+            return "the sources do not compile with no fault planted"
+        for copy in copies:
+            idle.put(copy)
+        tests = sorted({FAULTS[name][-1] for name in names})
+        for test, passed in zip(tests, pool.map(lambda test: on_a_copy(Copy.passes, test), tests)):
+            if not passed:
+                return f"{test} fails with no fault planted"
+        escaped = []
+        for name, verdict in zip(names, pool.map(lambda name: on_a_copy(Copy.plant, name), names)):
+            print(f"{name}: {verdict}", flush=True)
+            if not verdict.startswith("caught"):
+                escaped.append(name)
+    return f"not caught: {' '.join(escaped)}" if escaped else None
 
 
 def main():
-    source, build = Path(sys.argv[1], "source").resolve(), Path(sys.argv[1], "build").resolve()
-    chosen = {name: FAULTS[name] for name in sys.argv[3:] or FAULTS}
-    shutil.rmtree(source, ignore_errors=True)
-    shutil.copytree(ROOT, source, ignore=lambda folder, names: [
-        name for name in names if name == ".git" or Path(folder, name, "CMakeCache.txt").exists()])
-    subprocess.run(["cmake", "-S", source, "-B", build, f"-DLLVM_DIR={sys.argv[2]}", "-DMISSIVE_WERROR=OFF"],
-                   check=True, stdout=subprocess.DEVNULL)
-    rebuild(build)
-    for test in sorted({fault[-1] for fault in chosen.values()}):
-        if not passes(build / "lit", build / "test" / test):
-            return f"{test} fails with no fault planted"
-    all_caught = True
-    for name, fault in chosen.items():
-        result = outcome(source, build, *fault)
-        print(f"{name}: {result}", flush=True)
-        all_caught &= result.startswith("caught")
-    return not all_caught
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    check = commands.add_parser("check", help="only see that every fault can be planted")
+    check.add_argument("root", type=Path, help="the sources")
+    run = commands.add_parser("run", help="plant the faults")
+    run.add_argument("scratch", type=Path, help="a folder for the copies")
+    run.add_argument("llvm", help="CMake's LLVM_DIR")
+    run.add_argument("names", nargs="*", help="the faults to plant; by default all")
+    run.add_argument("--jobs", type=int, default=os.cpu_count(), help="how many copies work at once")
+    options = parser.parse_args()
+    if options.command == "check":
+        return "\n".join(misfits(options.root, FAULTS)) or None
+    names = options.names or list(FAULTS)
+    if unknown := [name for name in names if name not in FAULTS]:
+        return f"there is no such fault: {' '.join(unknown)}"
+    return "\n".join(misfits(ROOT, names)) or plant_all(names, options.scratch.resolve(), options.llvm, options.jobs)
 
 
 if __name__ == "__main__":
