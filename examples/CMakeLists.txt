@@ -1,5 +1,5 @@
 # Examples are built as users build: with missive-cc. Each NAME.c here becomes examples/NAME in the build folder.
-file(GLOB_RECURSE headers ${PROJECT_SOURCE_DIR}/include/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h)
 
 # missive_example(OUTPUT SOURCES... [OPTIONS flags...] [DEPENDS files...]), for this folder and those below it.
 function(missive_example output)

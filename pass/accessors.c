@@ -81,7 +81,7 @@ void find_accessors(program *p) {
         uint32_t offset = (*method)->guardable ? accessor_offset(p, (*method)->code) : 0;
         if (!offset)
             continue;
-        write_record(p, (*method)->record, offsetof(msv_method, accessor_offset),
+        write_record(p, (*method)->record, offsetof(msv_method_record, accessor_offset),
                      LLVMConstInt(p->ir.i32, offset, false));
         if ((*method)->selector)
             (*method)->selector->has_accessor = true;

@@ -109,7 +109,6 @@ static candidates choose_by_profile(const send *s, const site_profile *profile, 
     }
     if (chosen.others < PROFILE_SHARES * RARE_PERCENT / 100)
         chosen.others = 0;
-    chosen.too_many = chosen.others && chosen.count == limit;
     return chosen;
 }
 
@@ -133,7 +132,7 @@ static uint32_t likelihood(program *p, method_info *method) {
 /* Of too many methods, the smallest leaves are still worth a test each: for them a call costs more than the body. If
  * many are as small, none is likelier than the rest. */
 static candidates choose_leaves(program *p, const send *s, const method_list *methods) {
-    candidates chosen = {.too_many = true, .why_none = "it has too many methods"};
+    candidates chosen = {.why_none = "it has too many methods"};
     for (unsigned cost = 1; cost <= LEAF_COST && chosen.count < LEAVES_TESTED; cost++)
         EACH_ITEM (method, *methods)
             if ((*method)->inline_cost == cost && (*method)->is_leaf && can_guard(s, *method) && likelihood(p, *method))
@@ -159,8 +158,19 @@ static candidates choose_by_sight(program *p, const send *s, const method_list *
     return chosen;
 }
 
+/* Where a class's parent is in another file, so are its siblings, and a send to some other object is as likely to reach
+ * their methods. Only a leaf gains enough from inlining to pay for the tests that fail. */
+static bool are_few_of_many(const method_list *methods) {
+    if (methods->count > MOST_WEIGHED)
+        return false;
+    EACH_ITEM (method, *methods)
+        if ((*method)->is_leaf || ancestry_is_known((*method)->owner))
+            return false;
+    return methods->count > 0;
+}
+
 candidates choose_candidates(program *p, const send *s, const class_list *likely_classes, heat warmth) {
-    if (warmth == COLD)
+    if (warmth <= COLD)
         return (candidates){.why_none = "the send is not expected to run often"};
     const method_list *methods = likely_classes ? narrow(p, likely_classes, s->selector) : &s->selector->methods;
     site_profile profile;
@@ -168,6 +178,9 @@ candidates choose_candidates(program *p, const send *s, const class_list *likely
     if (read_site_profile(p, s, &profile))
         chosen = choose_by_profile(s, &profile, most_candidates[warmth]);
     /* A profile counts all the inlined copies of a send together, so what is known of this copy comes first. */
-    return chosen.count && (!likely_classes || methods->count > chosen.count) ? chosen
-                                                                              : choose_by_sight(p, s, methods, warmth);
+    if (chosen.count && (!likely_classes || methods->count > chosen.count))
+        return chosen;
+    if (!likely_classes && are_few_of_many(methods))
+        return (candidates){.why_none = "its other methods are likely to be in other files"};
+    return choose_by_sight(p, s, methods, warmth);
 }

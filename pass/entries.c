@@ -11,7 +11,8 @@
 static LLVMValueRef marker_function(program *p) { return LLVMGetNamedFunction(p->ir.module, GUARD_MARKER); }
 
 static LLVMTypeRef marker_type(program *p) {
-    return LLVMFunctionType(p->ir.ptr, (LLVMTypeRef[]){p->ir.ptr, p->ir.i32}, 2, false);
+    return LLVMFunctionType(p->ir.ptr, (LLVMTypeRef[]){p->ir.ptr, p->ir.ptr, LLVMInt1TypeInContext(p->ir.context)}, 3,
+                            false);
 }
 
 /* Whether all that has the marker's name is as build_marker would have left it. */
@@ -23,7 +24,7 @@ bool markers_are_sound(program *p, bool any_expected) {
     if (marker)
         EACH_USE (use, marker) {
             LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
-            sound &= call && LLVMGetCalledFunctionType(call) == marker_type(p) && LLVMGetOperandUse(call, 2) == use;
+            sound &= call && LLVMGetCalledFunctionType(call) == marker_type(p) && LLVMGetOperandUse(call, 3) == use;
         }
     if (!sound && !any_expected)
         bridge_diagnose(p->ir.module, true, "missive: the name " GUARD_MARKER " is reserved for the pass");
@@ -38,19 +39,30 @@ void set_guards_acquire(program *p, bool acquire) {
         bridge_make_marker(marker_function(p));
 }
 
-/* Until assign_entries, the second operand is the selector's number. */
-LLVMValueRef build_marker(program *p, LLVMValueRef receiver, const selector_info *selector) {
+LLVMValueRef build_marker(program *p, LLVMValueRef receiver, const declaration_info *declaration, bool may_be_tagged) {
     LLVMTypeRef type = marker_type(p);
     if (!marker_function(p)) {
         bridge_make_marker(declare_function(&p->ir, GUARD_MARKER, type));
         set_guards_acquire(p, true);
     }
-    LLVMValueRef operands[] = {receiver, LLVMConstInt(p->ir.i32, selector->number, false)};
-    return LLVMBuildCall2(p->ir.builder, type, marker_function(p), operands, 2, "found");
+    LLVMValueRef operands[] = {receiver, declaration->record,
+                               LLVMConstInt(LLVMInt1TypeInContext(p->ir.context), may_be_tagged, false)};
+    return LLVMBuildCall2(p->ir.builder, type, marker_function(p), operands, 3, "found");
 }
 
 selector_info *marked_selector(program *p, LLVMValueRef marker) {
-    return p->selectors.items[LLVMConstIntGetZExtValue(LLVMGetOperand(marker, 1))];
+    const declaration_info *declaration = bridge_get(p->by_declaration_record, LLVMGetOperand(marker, 1));
+    return declaration->selector;
+}
+
+static void write_companions(program *p, const method_info *method) {
+    size_t count = method->companions.count;
+    LLVMValueRef *records = bridge_allocate(p->ir.arena, (count + 1) * sizeof *records);
+    for (size_t i = 0; i < count; i++)
+        records[i] = method->companions.items[i]->record;
+    records[count] = LLVMConstNull(p->ir.ptr);
+    LLVMValueRef global = add_global(&p->ir, "missive.companions", LLVMConstArray(p->ir.ptr, records, count + 1), true);
+    write_record(p, method->record, offsetof(msv_method_record, companions), global);
 }
 
 static int by_falling_weight(const void *a, const void *b) {
@@ -61,86 +73,129 @@ static int by_falling_weight(const void *a, const void *b) {
 }
 
 /* Starting from a hash of the name spreads the choices of separate modules. */
-static int free_entry(program *p, const selector_info *selector) {
+static int free_place(program *p, const selector_info *selector) {
     uint32_t taken = 0, start = hash_text(selector->name);
     EACH_ITEM (method, selector->methods)
         if ((*method)->guarded)
             EACH_ITEM (cls, *heirs_of(p, *method))
-                taken |= (*cls)->guard_entries;
-    for (uint32_t i = 0; i < MSV_GUARD_ENTRIES; i++)
-        if (!(taken >> (start + i) % MSV_GUARD_ENTRIES & 1))
-            return (int)((start + i) % MSV_GUARD_ENTRIES);
+                taken |= (*cls)->near_guards;
+    for (uint32_t i = 0; i < MSV_NEAR_GUARDS; i++)
+        if (!(taken >> (start + i) % MSV_NEAR_GUARDS & 1))
+            return (int)((start + i) % MSV_NEAR_GUARDS);
     return MSV_NO_ENTRY;
 }
 
-static void write_companions(program *p, const method_info *method) {
-    size_t count = method->companions.count;
-    LLVMValueRef *records = bridge_allocate(p->ir.arena, (count + 1) * sizeof *records);
-    for (size_t i = 0; i < count; i++)
-        records[i] = method->companions.items[i]->record;
-    records[count] = LLVMConstNull(p->ir.ptr);
-    LLVMValueRef global = add_global(&p->ir, "missive.companions", LLVMConstArray(p->ir.ptr, records, count + 1), true);
-    write_record(p, method->record, offsetof(msv_method, companions), global);
-}
-
-static void claim_entry(program *p, method_info *method) {
-    int entry = method->selector->guard_entry;
-    EACH_ITEM (cls, *heirs_of(p, method))
-        (*cls)->guard_entries |= 1U << entry;
-    write_record(p, method->record, offsetof(msv_method, guard_entry), LLVMConstInt(p->ir.i32, entry, false));
-    write_record(p, method->record, offsetof(msv_method, declaration), method->declaration->record);
+static void claim_entry(program *p, method_info *method, int place) {
+    if (place != MSV_NO_ENTRY)
+        EACH_ITEM (cls, *heirs_of(p, method))
+            (*cls)->near_guards |= 1U << place;
+    write_record(p, method->record, offsetof(msv_method_record, guarded), LLVMConstInt(p->ir.i16, 1, false));
+    write_record(p, method->record, offsetof(msv_method_record, near_guard), LLVMConstInt(p->ir.i16, place + 1, false));
+    write_record(p, method->record, offsetof(msv_method_record, declaration), method->declaration->record);
     if (method->companions.count)
         write_companions(p, method);
 }
 
-void assign_entries(program *p) {
+void write_guarded_records(program *p) {
     value_list markers = calls_of(&p->ir, marker_function(p));
     LIST(selector_info *) selectors = {0};
     bridge_map *listed = bridge_new_map(p->ir.arena);
-    EACH_ITEM (marker, markers) {
-        selector_info *selector = marked_selector(p, *marker);
-        if (!bridge_get(listed, selector))
-            APPEND(p->ir.arena, selectors, selector);
-        bridge_put(listed, selector, selector);
-    }
+    EACH_ITEM (marker, markers)
+        if (tally(listed, marked_selector(p, *marker)) == 1)
+            APPEND(p->ir.arena, selectors, marked_selector(p, *marker));
     if (selectors.count)
         qsort(selectors.items, selectors.count, sizeof *selectors.items, by_falling_weight);
     EACH_ITEM (selector, selectors) {
-        (*selector)->guard_entry = free_entry(p, *selector);
+        int place = free_place(p, *selector);
         EACH_ITEM (method, (*selector)->methods)
-            if ((*method)->guarded && (*selector)->guard_entry != MSV_NO_ENTRY)
-                claim_entry(p, *method);
+            if ((*method)->guarded)
+                claim_entry(p, *method, place);
     }
-    EACH_ITEM (marker, markers) {
-        int entry = marked_selector(p, *marker)->guard_entry;
-        if (entry != MSV_NO_ENTRY) {
-            LLVMSetOperand(*marker, 1, LLVMConstInt(p->ir.i32, entry, false));
-            continue;
+}
+
+typedef struct {
+    method_info *method;
+    LLVMValueRef branch;
+} comparison;
+typedef LIST(comparison) comparison_list;
+
+static method_info *compared_method(program *p, LLVMValueRef test, LLVMValueRef marker) {
+    if (!LLVMIsAICmpInst(test) || LLVMGetOperand(test, 0) != marker)
+        return NULL;
+    method_info *method = bridge_get(p->by_method_record, LLVMGetOperand(test, 1));
+    return method && method->near_guard ? method : NULL;
+}
+
+static comparison_list comparisons_of(program *p, LLVMValueRef marker) {
+    comparison_list found = {0};
+    bridge_map *listed = bridge_new_map(p->ir.arena);
+    for (LLVMBasicBlockRef block = LLVMGetInstructionParent(marker);;) {
+        LLVMValueRef exit = LLVMGetBasicBlockTerminator(block);
+        LLVMValueRef test = LLVMIsABranchInst(exit) && LLVMIsConditional(exit) ? LLVMGetCondition(exit) : NULL;
+        method_info *method = compared_method(p, test, marker);
+        if (!method || LLVMGetICmpPredicate(test) != LLVMIntEQ || tally(listed, method) > 1)
+            break;
+        APPEND(p->ir.arena, found, ((comparison){method, exit}));
+        block = LLVMGetSuccessor(exit, 1);
+    }
+    EACH_USE (use, marker) {
+        method_info *method = compared_method(p, LLVMGetUser(use), marker);
+        if (method && tally(listed, method) == 1)
+            APPEND(p->ir.arena, found, ((comparison){method, NULL}));
+    }
+    return found;
+}
+
+static void lower_marker(program *p, LLVMValueRef marker) {
+    ir_context *ir = &p->ir;
+    LLVMValueRef receiver = LLVMGetOperand(marker, 0);
+    comparison_list comparisons = comparisons_of(p, marker);
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(marker), rest = bridge_split_before(marker);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
+    build_before(ir, marker);
+    LLVMValueRef found = LLVMBuildPhi(ir->builder, ir->ptr, "found");
+    build_at_end(ir, head);
+    LLVMValueRef cls =
+        LLVMIsNull(LLVMGetOperand(marker, 2)) ? build_class_of_object(p, receiver) : build_class_of(p, receiver, NULL);
+    LLVMValueRef near = NULL;
+    unsigned prof = LLVMGetMDKindIDInContext(ir->context, "prof", 4);
+    EACH_ITEM (each, comparisons) {
+        if (!near) {
+            near = build_shared_load(
+                ir, ir->ptr, cls,
+                offsetof(msv_class, near_guards) + (each->method->near_guard - 1) * sizeof(msv_method *), "near");
+            finish_acquiring(ir);
         }
-        if (bridge_wants_remarks(*marker))
-            bridge_remark(*marker, false, "NoEntry",
-                          format_text(p->ir.arena, "send of %s: guard dropped: its classes have no free guard entry",
-                                      marked_selector(p, *marker)->name));
-        LLVMReplaceAllUsesWith(*marker, LLVMConstNull(p->ir.ptr));
-        LLVMInstructionEraseFromParent(*marker);
+        LLVMBasicBlockRef from = LLVMGetInsertBlock(ir->builder), next = add_block_after(ir, from, "");
+        build_branch(ir, build_equal(ir, near, each->method->record), rest, next, ALMOST_ALWAYS, 1);
+        if (each->branch)
+            LLVMSetMetadata(LLVMGetBasicBlockTerminator(from), prof, LLVMGetMetadata(each->branch, prof));
+        LLVMAddIncoming(found, &each->method->record, &from, 1);
+        build_at_end(ir, next);
     }
+    LLVMValueRef entry = build_entry(p, cls, build_key(p, LLVMGetOperand(marker, 1)));
+    LLVMValueRef far = build_shared_load(ir, ir->ptr, entry, offsetof(msv_entry, guard), "guard");
+    finish_acquiring(ir);
+    LLVMBasicBlockRef from = LLVMGetInsertBlock(ir->builder);
+    LLVMBuildBr(ir->builder, rest);
+    LLVMAddIncoming(found, &far, &from, 1);
+    LLVMReplaceAllUsesWith(marker, found);
 }
 
 void lower_guards(program *p) {
     if (!markers_are_sound(p, true))
         return;
-    value_list markers = calls_of(&p->ir, marker_function(p));
+    value_list markers = calls_of(&p->ir, marker_function(p)), functions = {0};
+    bridge_map *listed = bridge_new_map(p->ir.arena);
     EACH_ITEM (marker, markers) {
-        if (LLVMGetFirstUse(*marker)) {
-            build_before(&p->ir, *marker);
-            LLVMValueRef isa = build_shared_load(&p->ir, p->ir.ptr, LLVMGetOperand(*marker, 0), 0, "isa");
-            LLVMValueRef index = LLVMGetOperand(*marker, 1),
-                         table = build_offset(&p->ir, isa, offsetof(msv_class, guards));
-            LLVMValueRef entry = LLVMBuildInBoundsGEP2(p->ir.builder, p->ir.ptr, table, &index, 1, "");
-            LLVMReplaceAllUsesWith(*marker, build_shared_load(&p->ir, p->ir.ptr, entry, 0, "found"));
-        }
+        if (tally(listed, function_of(*marker)) == 1)
+            APPEND(p->ir.arena, functions, function_of(*marker));
+        if (LLVMGetFirstUse(*marker))
+            lower_marker(p, *marker);
         LLVMInstructionEraseFromParent(*marker);
     }
+    EACH_ITEM (function, functions)
+        bridge_run_passes(p->pipeline, *function, "jump-threading");
     if (marker_function(p)) {
         LLVMDeleteFunction(marker_function(p));
         p->changed = true;

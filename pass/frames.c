@@ -75,3 +75,7 @@ void limit_frame(frame_survey *survey, LLVMValueRef call, uint64_t room) {
     if (callee && full_frame(survey, callee) > room)
         add_call_attribute(&survey->program->ir, call, "noinline");
 }
+
+bool can_inline_relay(program *p, LLVMValueRef send) {
+    return attributes_allow_inlining(p, send) && own_frame(p, LLVMGetCalledValue(send), UNKNOWN_FRAME) <= ROUGH_FRAME;
+}

@@ -13,6 +13,9 @@ enum {
 /* What the function's own variables take, with `variable_array` for each whose size is not constant. */
 uint64_t own_frame(program *, LLVMValueRef function, uint64_t variable_array);
 
+/* Not if its copies of large structs would swell the sender's frame. */
+bool can_inline_relay(program *, LLVMValueRef send);
+
 typedef struct {
     program *program;
     uint64_t out_of_sight; /* what to assume of a function that is only declared */

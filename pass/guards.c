@@ -9,7 +9,7 @@
  * The sends in an inlined body are treated in turn, knowing which method they are in. Then side_exits.c keeps the
  * fallbacks out of the fast path, and merge.c lets one guard stand for the ones after it.
  * It declines, with a remark, when the send is cold, has no method in sight, or the function has used its budget. Cold
- * sends and rare fallbacks go to shared.c, and selectors with many methods to tables.c. */
+ * sends go to shared.c. */
 #include "guards.h"
 #include "frames.h"
 #include "profile.h"
@@ -105,15 +105,21 @@ static bool inline_or_limit(expansion *work, const pending_send *from, LLVMValue
     return false;
 }
 
-static void build_guard(expansion *work, const send *s, const candidates *chosen, LLVMValueRef table,
-                        LLVMValueRef *calls) {
+static void build_guard(expansion *work, const send *s, const candidates *chosen, LLVMValueRef *calls) {
     program *p = work->program;
     send_fork fork = fork_send(p, s);
-    fork_unless_pointer(p, &fork);
-    bool fails_often = chosen->others && !table;
+    bool may_be_tagged = false;
+    for (size_t i = 0; i < chosen->count; i++)
+        may_be_tagged |= chosen->methods[i]->may_serve_tags;
+    LLVMBasicBlockRef test = fork_block(p, &fork, "send.guard");
+    LLVMValueRef has_class =
+        may_be_tagged ? LLVMConstAllOnes(LLVMInt1TypeInContext(p->ir.context)) : build_is_pointer(&p->ir, s->receiver);
+    build_branch(&p->ir, has_class, test, fork.original, ALMOST_ALWAYS, 1);
+    build_at_end(&p->ir, test);
+    bool fails_often = chosen->others > 0;
     APPEND(p->ir.arena, work->guards,
            ((guard){LLVMGetInsertBlock(p->ir.builder), fork.original, fork.join, fails_often}));
-    LLVMValueRef found = build_marker(p, s->receiver, s->selector);
+    LLVMValueRef found = build_marker(p, s->receiver, s->declaration, may_be_tagged);
 
     uint32_t rest = chosen->others + 1;
     for (size_t i = 0; i < chosen->count; i++)
@@ -121,7 +127,7 @@ static void build_guard(expansion *work, const send *s, const candidates *chosen
     for (size_t i = 0; i < chosen->count; i++) {
         method_info *method = chosen->methods[i];
         LLVMBasicBlockRef arm = fork_block(p, &fork, "send.known");
-        LLVMBasicBlockRef next = i + 1 < chosen->count || table ? fork_block(p, &fork, "send.test") : fork.original;
+        LLVMBasicBlockRef next = i + 1 < chosen->count ? fork_block(p, &fork, "send.test") : fork.original;
         method->guarded = true;
         rest -= chosen->weights[i];
         build_branch(&p->ir, LLVMBuildICmp(p->ir.builder, LLVMIntEQ, found, method->record, ""), arm, next,
@@ -130,32 +136,27 @@ static void build_guard(expansion *work, const send *s, const candidates *chosen
         calls[i] = fork_call(p, &fork, method->code, method->record);
         build_at_end(&p->ir, next);
     }
-    if (table)
-        build_table_call(p, &fork, found, table);
     set_note(&p->ir, s->call, NOTE_FALLBACK, fails_often ? "" : "rare");
 }
 
-static void guard_send(expansion *work, const pending_send *next, const send *s, const candidates *chosen,
-                       LLVMValueRef table) {
+static void guard_send(expansion *work, const pending_send *next, const send *s, const candidates *chosen) {
     LLVMValueRef calls[MAX_CANDIDATES];
     work->budget -= GUARD_COST * (long)(chosen->count + 1);
     s->selector->guard_weight += next->frequency;
-    build_guard(work, s, chosen, table, calls);
+    build_guard(work, s, chosen, calls);
     for (size_t i = 0; i < chosen->count; i++) {
         const method_info *method = chosen->methods[i];
         bool inlined = inline_or_limit(work, next, calls[i], s->receiver, chosen->methods[i], chosen->count);
         remark(s, true, "Guard", "%s the %s of %s behind a guard", inlined ? "inlined" : "calls",
                method->is_function ? "replacement" : "method", method->owner->name);
     }
-    if (table)
-        remark(s, true, "Table", "calls any of %zu methods behind one guard", s->selector->tabled.count);
 }
 
 static void expand(expansion *work, pending_send next) {
     program *p = work->program;
     send s;
     method_info *final;
-    if (!read_send(p, next.call, &s) || (s.kind != SEND_PLAIN && s.kind != SEND_SHARED))
+    if (!read_send(p, next.call, &s) || s.kind != SEND_PLAIN)
         return;
     LLVMValueRef direct = call_if_final(p, &s, &final);
     if (direct && work->optimising)
@@ -166,34 +167,23 @@ static void expand(expansion *work, pending_send next) {
     site_profile profile;
     bool profiled = read_site_profile(p, &s, &profile);
     if (profiled)
-        next.warmth = profile.cold ? COLD : profile.hot ? HOT : WARM;
+        next.warmth = profile.cold ? RARE : profile.hot ? HOT : WARM;
+    note_heat(p, &s, next.warmth);
     candidates chosen = {.why_none = "guards are turned off"};
     bool spent = work->budget <= 0 || work->guards.count >= MAX_GUARDS;
     if (p->options.guards)
         chosen = spent ? (candidates){.why_none = "the function has used its code budget"}
                        : choose_candidates(p, &s, likely_classes(p, &s, next.frame), next.warmth);
-    LLVMValueRef table = chosen.too_many && next.warmth > TEPID ? table_for(p, &s) : NULL;
-    if (chosen.count || table) {
-        guard_send(work, &next, &s, &chosen, table);
+    if (chosen.count) {
+        guard_send(work, &next, &s, &chosen);
         return;
     }
-    if (s.kind == SEND_SHARED)
-        return;
     remark(&s, false, "NoGuard", "not inlined: %s", chosen.why_none);
-    if (!profiled && (next.warmth == COLD || chosen.too_many || spent) && can_share(p, &s)) {
-        bool guarded = p->options.guards && s.selector->methods.count;
-        remark(&s, true, "Shared", "cache of %u way%s, in a sender shared with other cold sends%s", p->options.ways,
-               p->options.ways == 1 ? "" : "s", guarded ? ", behind guards for the methods in sight" : "");
+    if (!profiled && (next.warmth == COLD || spent) && can_share(p, &s)) {
+        remark(&s, true, "Shared", "calls a sender that is shared with other cold sends, and has guards");
         share_send(p, &s);
-    }
-}
-
-static void share_rare_fallbacks(program *p, LLVMValueRef function) {
-    send_list sends = sends_in(p, function);
-    EACH_ITEM (s, sends) {
-        const char *fallback = get_note(&p->ir, s->call, NOTE_FALLBACK);
-        if (fallback && *fallback && can_share(p, s))
-            share_send(p, s);
+    } else if (spent && next.warmth > COLD) {
+        note_heat(p, &s, COLD);
     }
 }
 
@@ -254,7 +244,6 @@ static void guard_function(program *p, frame_survey *frames, LLVMValueRef functi
     }
     if (work.guards.count || work.inlined_any)
         bridge_run_passes(p->pipeline, function, "instsimplify,simplifycfg,early-cse<memssa>");
-    share_rare_fallbacks(p, function);
     bridge_forget_analyses(p->pipeline, function);
 }
 
@@ -276,6 +265,5 @@ void guard_sends(program *p) {
             bridge_forget_analyses(p->pipeline, (*method)->pristine);
             LLVMDeleteFunction((*method)->pristine);
         }
-    assign_entries(p);
-    fill_tables(p);
+    write_guarded_records(p);
 }

@@ -5,18 +5,16 @@
 #include "pass.h"
 
 /* heat.c */
-typedef enum { COLD, TEPID, WARM, HOT } heat;
+typedef enum { RARE, COLD, TEPID, WARM, HOT } heat;
 bool is_called_often(program *, LLVMValueRef function);
 heat heat_of(program *, const send *, bool called_often, size_t sends_in_function);
+void note_heat(program *, const send *, heat);
+heat noted_heat(program *, const send *);
 
 /* shared.c */
+bool is_shared_sender(LLVMValueRef function);
 bool can_share(program *, const send *);
 void share_send(program *, const send *);
-
-/* tables.c */
-LLVMValueRef table_for(program *, const send *);
-void build_table_call(program *, const send_fork *, LLVMValueRef found, LLVMValueRef table);
-void fill_tables(program *);
 
 /* candidates.c */
 enum { MAX_CANDIDATES = 16 };
@@ -25,7 +23,6 @@ typedef struct {
     method_info *methods[MAX_CANDIDATES]; /* likeliest first */
     uint32_t weights[MAX_CANDIDATES];
     uint32_t others; /* the weight of all that they leave out */
-    bool too_many;   /* the rest are in sight, and a table could serve them */
     const char *why_none;
 } candidates;
 candidates choose_candidates(program *, const send *, const class_list *likely_classes, heat);
@@ -55,8 +52,8 @@ void merge_guards(program *, LLVMValueRef function);
 #define GUARD_MARKER "missive.guard"
 bool markers_are_sound(program *, bool any_expected);
 void set_guards_acquire(program *, bool acquire); /* they do, but for one analysis in receivers.c */
-LLVMValueRef build_marker(program *, LLVMValueRef receiver, const selector_info *);
+LLVMValueRef build_marker(program *, LLVMValueRef receiver, const declaration_info *, bool may_be_tagged);
 selector_info *marked_selector(program *, LLVMValueRef marker);
-void assign_entries(program *);
+void write_guarded_records(program *);
 
 #endif

@@ -29,15 +29,24 @@ bool is_called_often(program *p, LLVMValueRef function) {
 heat heat_of(program *p, const send *s, bool called_often, size_t sends_in_function) {
     LLVMValueRef function = function_of(s->call);
     LLVMBasicBlockRef block = LLVMGetInstructionParent(s->call);
-    if (s->kind == SEND_SHARED)
+    if (is_shared_sender(function))
         return WARM;
     int64_t calls = bridge_entry_count(function);
     double runs_per_call = bridge_runs_per_call(p->pipeline, block);
     if (wants_small_code(function) ||
         (calls >= 0 ? (double)calls * runs_per_call < 1 : runs_per_call < cold_runs_per_call))
-        return COLD;
+        return RARE;
     if (bridge_loop_depth(p->pipeline, block))
         return HOT;
     /* A small function may be some other file's inner loop, and costs little if it is not. */
     return called_often ? WARM : sends_in_function <= FEW_SENDS ? TEPID : COLD;
+}
+
+void note_heat(program *p, const send *s, heat warmth) {
+    set_note(&p->ir, s->call, NOTE_HEAT, (char[]){(char)('0' + warmth), '\0'});
+}
+
+heat noted_heat(program *p, const send *s) {
+    const char *note = get_note(&p->ir, s->call, NOTE_HEAT);
+    return note && *note >= '0' && *note <= '0' + HOT ? (heat)(*note - '0') : TEPID;
 }

@@ -74,7 +74,7 @@ static bool inherits(const class_info *cls, const class_info *ancestor) {
     return cls != NULL;
 }
 
-static bool ancestry_is_known(const class_info *cls) { return strcmp(cls->top->name, "msv_object") == 0; }
+bool ancestry_is_known(const class_info *cls) { return strcmp(cls->top->name, "msv_object") == 0; }
 
 static void add_once(program *p, method_list *methods, method_info *method) {
     EACH_ITEM (each, *methods)

@@ -84,6 +84,12 @@ bool is_call_of(LLVMValueRef value, const char *name) {
            strcmp(name_of(LLVMGetCalledValue(value)), name) == 0;
 }
 
+const char *producer_of(ir_context *ir, LLVMValueRef pointer) {
+    int64_t offset = 0;
+    LLVMValueRef base = bridge_strip_offset(ir->module, pointer, &offset);
+    return !offset && is_call(base) ? name_of(LLVMGetCalledValue(base)) : "";
+}
+
 unsigned attribute_kind(const char *name) { return LLVMGetEnumAttributeKindForName(name, strlen(name)); }
 
 bool has_attribute(LLVMValueRef function, const char *name) {
@@ -156,6 +162,20 @@ void copy_incoming(LLVMBasicBlockRef to, LLVMBasicBlockRef new_from, LLVMBasicBl
     }
 }
 
+LLVMBasicBlockRef add_block_after(ir_context *ir, LLVMBasicBlockRef block, const char *name) {
+    LLVMBasicBlockRef added = LLVMInsertBasicBlockInContext(ir->context, block, name);
+    LLVMMoveBasicBlockAfter(added, block);
+    return added;
+}
+
+LLVMBasicBlockRef open_gap_before(ir_context *ir, LLVMValueRef instruction) {
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(instruction), rest = bridge_split_before(instruction);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
+    build_before(ir, instruction);
+    build_at_end(ir, head);
+    return rest;
+}
+
 void build_at_end(ir_context *ir, LLVMBasicBlockRef block) { LLVMPositionBuilderAtEnd(ir->builder, block); }
 
 void build_before(ir_context *ir, LLVMValueRef instruction) {
@@ -168,21 +188,44 @@ LLVMValueRef build_offset(ir_context *ir, LLVMValueRef pointer, size_t offset) {
     return offset ? LLVMBuildInBoundsGEP2(ir->builder, ir->i8, pointer, &bytes, 1, "") : pointer;
 }
 
-/* An acquire load of a word that the runtime or another sender may be writing. On x86 the processor makes every aligned
- * load one, so only LLVM has to be held back, by a fence that costs no instruction. A volatile load can then fold into a
- * comparison, as an atomic one would not. ThreadSanitizer must see the atomic. */
+/* On x86 the processor makes every aligned load an acquire, so only LLVM has to be held back. A volatile load can fold
+ * into a comparison, as an atomic one would not. ThreadSanitizer must see the atomic. */
+static bool is_volatile_enough(ir_context *ir) {
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(ir->builder));
+    bool is_x86 = strncmp(LLVMGetTarget(ir->module), "x86_64", strlen("x86_64")) == 0;
+    return is_x86 && !has_attribute(function, "sanitize_thread");
+}
+
+/* An acquire load of a word that the runtime or another sender may be writing. It is ordered before other such loads and
+ * before calls, and before plain accesses only if finish_acquiring comes between. */
 LLVMValueRef build_shared_load(ir_context *ir, LLVMTypeRef type, LLVMValueRef pointer, size_t offset,
                                const char *name) {
     LLVMValueRef load = LLVMBuildLoad2(ir->builder, type, build_offset(ir, pointer, offset), name);
     LLVMSetAlignment(load, LLVMStoreSizeOfType(LLVMGetModuleDataLayout(ir->module), type));
-    if (strncmp(LLVMGetTarget(ir->module), "x86_64", strlen("x86_64")) != 0 ||
-        has_attribute(function_of(load), "sanitize_thread")) {
+    if (is_volatile_enough(ir))
+        LLVMSetVolatile(load, true);
+    else
         LLVMSetOrdering(load, LLVMAtomicOrderingAcquire);
-        return load;
-    }
-    LLVMSetVolatile(load, true);
-    LLVMBuildFence(ir->builder, LLVMAtomicOrderingAcquire, /* singleThread: */ true, "");
     return load;
+}
+
+/* This costs no instruction. */
+void finish_acquiring(ir_context *ir) {
+    if (is_volatile_enough(ir))
+        LLVMBuildFence(ir->builder, LLVMAtomicOrderingAcquire, /* singleThread: */ true, "");
+}
+
+/* The same, for a word that publishes nothing. */
+LLVMValueRef build_relaxed_load(ir_context *ir, LLVMTypeRef type, LLVMValueRef pointer, size_t offset,
+                                const char *name) {
+    LLVMValueRef load = build_shared_load(ir, type, pointer, offset, name);
+    if (!is_volatile_enough(ir))
+        LLVMSetOrdering(load, LLVMAtomicOrderingMonotonic);
+    return load;
+}
+
+LLVMValueRef build_equal(ir_context *ir, LLVMValueRef a, LLVMValueRef b) {
+    return LLVMBuildICmp(ir->builder, LLVMIntEQ, a, b, "");
 }
 
 LLVMValueRef build_is_pointer(ir_context *ir, LLVMValueRef receiver) {

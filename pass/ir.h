@@ -54,6 +54,7 @@ uint32_t hash_text(const char *text);                                   /* the s
 LLVMValueRef function_of(LLVMValueRef instruction);
 bool is_call(LLVMValueRef value); /* or invoke */
 bool is_call_of(LLVMValueRef value, const char *name);
+const char *producer_of(ir_context *, LLVMValueRef pointer); /* the function whose result it is, or "" */
 unsigned attribute_kind(const char *name);
 bool has_attribute(LLVMValueRef function, const char *name);
 LLVMTypeRef copied_type(LLVMValueRef function, unsigned parameter); /* NULL unless it is byval */
@@ -72,11 +73,19 @@ void set_note(ir_context *, LLVMValueRef call, const char *key, const char *valu
 void copy_incoming(LLVMBasicBlockRef to, LLVMBasicBlockRef new_from, LLVMBasicBlockRef model,
                    LLVMBasicBlockRef model_from);
 
+LLVMBasicBlockRef add_block_after(ir_context *, LLVMBasicBlockRef block, const char *name);
+
+/* Splits the block, and builds at the end of its first half, which is left unterminated. Gives the second half. */
+LLVMBasicBlockRef open_gap_before(ir_context *, LLVMValueRef instruction);
+
 /* These build at the builder's position. */
 void build_at_end(ir_context *, LLVMBasicBlockRef block);
 void build_before(ir_context *, LLVMValueRef instruction);
 LLVMValueRef build_offset(ir_context *, LLVMValueRef pointer, size_t offset);
 LLVMValueRef build_shared_load(ir_context *, LLVMTypeRef type, LLVMValueRef pointer, size_t offset, const char *name);
+LLVMValueRef build_relaxed_load(ir_context *, LLVMTypeRef type, LLVMValueRef pointer, size_t offset, const char *name);
+void finish_acquiring(ir_context *);
+LLVMValueRef build_equal(ir_context *, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef build_is_pointer(ir_context *, LLVMValueRef receiver); /* and not NULL or a tagged value */
 void build_branch(ir_context *, LLVMValueRef condition, LLVMBasicBlockRef yes, LLVMBasicBlockRef no,
                   uint32_t yes_weight, uint32_t no_weight);

@@ -4,7 +4,7 @@
 #include "deferral.h"
 #include <stdlib.h>
 
-enum { DEFAULT_WAYS = 2, MAX_WAYS = 8 };
+enum { MAX_WAYS = 8 };
 static const char recorded[] = "missive.options";
 
 #define OPTION_NAME(id, name, help) name,
@@ -63,7 +63,8 @@ bool read_options(program *p, bool at_link) {
     }
     bool valid = true;
     p->options.at_link = at_link;
-    p->options.ways = read_digit(p, values, OPTION_WAYS, DEFAULT_WAYS, MAX_WAYS, &valid);
+    p->options.ways = read_digit(p, values, OPTION_WAYS, MSV_DEFAULT_WAYS, MAX_WAYS, &valid);
+    p->options.ways_given = values[OPTION_WAYS] != NULL;
     p->options.guards = read_digit(p, values, OPTION_GUARDS, 1, 1, &valid);
     p->options.lto = read_lto(p, values, &valid);
     p->options.profile_generate = read_digit(p, values, OPTION_PROFILE_GENERATE, 0, 1, &valid);

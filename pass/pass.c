@@ -68,6 +68,7 @@ static void run_stages(program *p, pipeline_point point) {
         lower_guards(p);
         cache_sends(p);
         ease_stepping(p);
+        finish_declarations(p);
     }
 }
 

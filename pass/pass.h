@@ -23,10 +23,8 @@ typedef struct {
     method_list *unplaced;
     bool has_accessor;   /* accessors.c: among its methods */
     double guard_weight; /* entries.c: how much its guards are likely to run */
-    int guard_entry;
+    int near_guard;
     LIST(declaration_info *) with_senders; /* shared.c */
-    LLVMValueRef table;                    /* tables.c: where the records of `tabled` are moved to */
-    method_list tabled;
 } selector_info;
 
 struct declaration_info {
@@ -45,7 +43,7 @@ struct class_info {
     class_list mixins, dependents;
     bool final, instantiated, is_meta, is_private;
     class_list *family; /* itself and all that inherit from it */
-    uint32_t guard_entries;
+    uint32_t near_guards;
     const void *visited_for;
 };
 
@@ -55,8 +53,10 @@ struct method_info {
     selector_info *selector;
     class_info *owner; /* for a function, its Self */
     bool final, is_function;
-    bool guardable; /* its body is here, and no earlier run has given it a guard entry */
+    bool may_serve_tags; /* its class is not known to have fields */
+    bool guardable;      /* its body is here, and no earlier run has guarded it */
     bool guarded;
+    unsigned near_guard;
     class_list *heirs; /* the classes that are known to resolve its selector to it */
     method_list companions;
     LLVMValueRef pristine; /* guards.c: its code as it was before any guard went in */
@@ -67,6 +67,7 @@ struct method_info {
 
 typedef struct {
     unsigned ways;
+    bool ways_given; /* so every send gets them */
     bool guards, lto, at_link, profile_generate;
     const char *profile_use;
 } settings;
@@ -84,9 +85,9 @@ typedef struct {
 } program;
 
 /* A call of a relay: result relay([sret,] receiver, site, arguments...). */
-typedef enum { SEND_PLAIN, SEND_SHARED, SEND_SUPER, SEND_CACHED, SEND_OTHER } send_kind;
+typedef enum { SEND_PLAIN, SEND_SUPER, SEND_OTHER } send_kind;
 typedef struct {
-    LLVMValueRef call, receiver, site;
+    LLVMValueRef call, receiver;
     unsigned receiver_index;
     declaration_info *declaration;
     selector_info *selector;
@@ -97,8 +98,7 @@ typedef LIST(send) send_list;
 /* Notes on a send's call, which last through inlining and into the linker. */
 #define NOTE_LOWERED "missive-lowered"   /* no stage may touch it again */
 #define NOTE_FALLBACK "missive-fallback" /* it runs only when a guard fails; "rare" if that is not expected */
-#define NOTE_CACHE "missive-cache"       /* its site is an msv_cache */
-#define NOTE_SHARED "missive-shared"     /* it is in a shared sender, and its site is its caller's */
+#define NOTE_HEAT "missive-heat"         /* how often it was forecast to run, before any guard went in */
 #define NOTE_CLASS "missive-class"       /* its receiver is a kind of the class with this symbol */
 #define NOTE_PROFILE "missive-profile"   /* what a profile says of it */
 
@@ -109,11 +109,13 @@ void record_options(program *);
 /* records.c */
 bool read_records(program *);
 class_info *class_of_global(program *, LLVMValueRef global);
+bool is_field(program *, LLVMValueRef record, size_t offset, LLVMTypeRef type);
 void write_record(program *, LLVMValueRef record, size_t offset, LLVMValueRef value);
 
 /* hierarchy.c: what the module can see of lookup. The runtime checks whatever is built on it. */
 enum { MOST_WEIGHED = 64 }; /* more methods than this are not told apart */
 method_info *resolve(const class_info *, const selector_info *);
+bool ancestry_is_known(const class_info *);
 class_list *family_of(program *, class_info *);
 class_list *heirs_of(program *, method_info *);
 method_list *narrow(program *, const class_list *, selector_info *);
@@ -144,7 +146,7 @@ typedef struct {
 } send_fork;
 send_fork fork_send(program *, const send *);
 LLVMBasicBlockRef fork_block(program *, const send_fork *, const char *name);
-void fork_unless_pointer(program *, const send_fork *);
+LLVMBasicBlockRef fork_zero(program *, const send_fork *);
 LLVMValueRef fork_call(program *, const send_fork *, LLVMValueRef code, LLVMValueRef method);
 void fork_call_method(program *, const send_fork *, LLVMValueRef method);
 void fork_yield(program *, const send_fork *, LLVMValueRef value);
@@ -156,15 +158,18 @@ void guard_sends(program *);
 void lower_guards(program *);
 void cache_sends(program *);
 void ease_stepping(program *);
+void finish_declarations(program *);
 
-/* sites.c. `classes` names the class that is expected in each way, or is NULL. */
-value_list empty_site_fields(program *, unsigned kind, unsigned ways);
-LLVMValueRef make_site(program *, unsigned ways, const char *const *classes);
+/* probes.c. The first two take any receiver, and go on in a new block; NULL goes to `if_null`, if there is one. */
+LLVMValueRef build_class_holder(program *, LLVMValueRef receiver); /* something whose isa is the receiver's class */
+LLVMValueRef build_class_of(program *, LLVMValueRef receiver, LLVMBasicBlockRef if_null);
+LLVMValueRef build_class_of_object(program *, LLVMValueRef object);
+LLVMValueRef build_key(program *, LLVMValueRef declaration);
+LLVMValueRef build_entry(program *, LLVMValueRef cls, LLVMValueRef key);
 
-/* fields.c. Each adds a path that touches the field, and goes on building where it does not apply. */
+/* fields.c. It adds a path that touches the field, and goes on building where that does not apply. */
 LLVMTypeRef accessed_type(const send *);
-void access_by_class(program *, const send_fork *, LLVMValueRef isa, LLVMValueRef site);
-void access_by_slot(program *, const send_fork *, LLVMValueRef slot);
+void build_field_access(program *, const send_fork *, LLVMValueRef cls, LLVMValueRef site);
 
 /* accessors.c */
 typedef enum { NOT_ACCESSOR, GETTER, SETTER } accessor_shape;

@@ -1,9 +1,9 @@
-/* Profiling builds: count every send, and give it a site whose misses are counted too.
+/* Profiling builds: count every send.
  * Before:  call double @msv_send_area(ptr %self, ptr null)
  * After:   call void @msv_count_send(ptr %self, ptr @missive.counted[i])
- *          call double @msv_send_area(ptr %self, ptr @missive.counted[i]) "missive-cache"
- * This runs before any inlining, as the stage that uses a profile does, so both see the same sends. A send that comes
- * with a site gets no guard. Sends through an msv_cache and sends that may go unhandled are not counted. */
+ *          call double @msv_send_area(ptr %self, ptr null)
+ * This runs before any inlining, as the stage that uses a profile does, so both see the same sends. Sends through an
+ * msv_cache and sends that may go unhandled are not counted. */
 #include "profile.h"
 #include <llvm-c/DebugInfo.h>
 
@@ -18,8 +18,7 @@ send_list profiled_sends(program *p, LLVMValueRef function, uint32_t *shape) {
     send_list all = sends_in(p, function), profiled = {0};
     *shape = 0;
     EACH_ITEM (s, all)
-        if (s->kind == SEND_PLAIN ||
-            (s->kind == SEND_SUPER && LLVMIsAConstantPointerNull(LLVMGetOperand(s->site, 2)))) {
+        if (s->kind != SEND_OTHER) {
             APPEND(p->ir.arena, profiled, *s);
             *shape = *shape * 31 + hash_text(s->selector->name);
         }
@@ -66,12 +65,6 @@ static void count_send(program *p, const send *s, LLVMValueRef site) {
     build_before(&p->ir, s->call);
     LLVMBuildCall2(p->ir.builder, type, declare_function(&p->ir, "msv_count_send", type),
                    (LLVMValueRef[]){s->receiver, site}, 2, "");
-    if (s->kind == SEND_SUPER) {
-        LLVMSetOperand(s->site, 2, site);
-        return;
-    }
-    LLVMSetOperand(s->call, s->receiver_index + 1, site);
-    set_note(&p->ir, s->call, NOTE_CACHE, "");
 }
 
 void count_sends(program *p) {
@@ -90,7 +83,7 @@ void count_sends(program *p) {
 
     value_list sites = {0};
     for (size_t i = 0; i < sends.count; i++) {
-        value_list fields = empty_site_fields(p, MSV_SITE_COUNTED, MSV_CACHE_WAYS);
+        value_list fields = {0};
         APPEND(p->ir.arena, fields, LLVMConstNull(p->ir.ptr));
         APPEND(p->ir.arena, fields, add_string(&p->ir, labels.items[i]));
         APPEND(p->ir.arena, fields, LLVMConstInt(p->ir.i32, i, false));
@@ -100,5 +93,5 @@ void count_sends(program *p) {
     LLVMValueRef array = add_global(&p->ir, "missive.counted",
                                     LLVMConstArray(LLVMTypeOf(sites.items[0]), sites.items, sites.count), false);
     for (size_t i = 0; i < sends.count; i++)
-        count_send(p, &sends.items[i], build_offset(&p->ir, array, i * sizeof(msv_counted_site)));
+        count_send(p, &sends.items[i], build_offset(&p->ir, array, i * sizeof(msv_counted_send)));
 }

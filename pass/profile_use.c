@@ -25,7 +25,7 @@ static unsigned ways_for(const profile_site *site) {
     while (ways < MOST_WAYS && ways < site->class_count && hits < ENOUGH_HITS)
         hits += share_of(site->classes[ways++].sends, site->sends);
     /* Objects with methods of their own go by one name, and show only in the misses. */
-    if (ways <= MSV_CACHE_WAYS)
+    if (ways <= MSV_DEFAULT_WAYS)
         hits = PROFILE_SHARES - share_of(site->misses, site->sends);
     return hits < TOO_FEW_HITS ? 0 : ways;
 }

@@ -17,7 +17,7 @@ static const char *text_at(program *p, LLVMValueRef record, size_t offset) {
     return bridge_string(p->ir.arena, pointer_at(p, record, offset));
 }
 
-static bool is_field(program *p, LLVMValueRef record, size_t offset, LLVMTypeRef type) {
+bool is_field(program *p, LLVMValueRef record, size_t offset, LLVMTypeRef type) {
     LLVMTypeRef layout = LLVMGlobalGetValueType(record);
     LLVMTargetDataRef target = LLVMGetModuleDataLayout(p->ir.module);
     if (LLVMGetTypeKind(layout) != LLVMStructTypeKind || LLVMABISizeOfType(target, layout) <= offset)
@@ -27,10 +27,11 @@ static bool is_field(program *p, LLVMValueRef record, size_t offset, LLVMTypeRef
 }
 
 static bool is_writable_method(program *p, LLVMValueRef record) {
-    return is_field(p, record, offsetof(msv_method, declaration), p->ir.ptr) &&
-           is_field(p, record, offsetof(msv_method, accessor_offset), p->ir.i32) &&
-           is_field(p, record, offsetof(msv_method, guard_entry), p->ir.i32) &&
-           is_field(p, record, offsetof(msv_method, companions), p->ir.ptr);
+    return is_field(p, record, offsetof(msv_method_record, declaration), p->ir.ptr) &&
+           is_field(p, record, offsetof(msv_method_record, accessor_offset), p->ir.i32) &&
+           is_field(p, record, offsetof(msv_method_record, guarded), p->ir.i16) &&
+           is_field(p, record, offsetof(msv_method_record, near_guard), p->ir.i16) &&
+           is_field(p, record, offsetof(msv_method_record, companions), p->ir.ptr);
 }
 
 void write_record(program *p, LLVMValueRef record, size_t offset, LLVMValueRef value) {
@@ -54,7 +55,7 @@ static bool is_exact(LLVMValueRef global) {
 /* The runtime tells apart structs of one size that travel in different registers. Here that shows in the relay. */
 static selector_info *intern_selector(program *p, bridge_map *selectors, LLVMValueRef record, const char *name,
                                       LLVMValueRef relay) {
-    selector_info read = {.name = name, .number = p->selectors.count, .guard_entry = MSV_NO_ENTRY};
+    selector_info read = {.name = name, .number = p->selectors.count};
     for (size_t i = 0; i < MSV_MAX_ARGUMENTS + 2; i++)
         read.types[i] = word_at(p, record, offsetof(msv_declaration, types) + i * sizeof(uint32_t));
     const void *identity[] = {intern_text(&p->ir, name, strlen(name)),
@@ -76,10 +77,9 @@ static selector_info *intern_selector(program *p, bridge_map *selectors, LLVMVal
     return selector;
 }
 
-/* The stages copy a relay's body, and move or delete calls of msv_super. */
+/* The stages copy a relay's body. */
 static bool is_relay(program *p, LLVMValueRef function) {
-    return function && !LLVMIsDeclaration(function) && strcmp(name_of(function), "msv_super") != 0 &&
-           is_relay_opaque(p, function);
+    return function && !LLVMIsDeclaration(function) && is_relay_opaque(p, function);
 }
 
 static void read_declaration(program *p, bridge_map *selectors, LLVMValueRef record) {
@@ -187,7 +187,7 @@ static void add_method(program *p, method_info read) {
         return;
     method->selector = method->declaration->selector;
     APPEND(p->ir.arena, method->selector->methods, method);
-    method->selector->has_accessor |= word_at(p, method->record, offsetof(msv_method, accessor_offset)) != 0;
+    method->selector->has_accessor |= word_at(p, method->record, offsetof(msv_method_record, accessor_offset)) != 0;
     if (!method->is_function)
         bridge_put(method->selector->by_class, method->owner, method);
 }
@@ -210,22 +210,25 @@ static declaration_info *declaration_set_for(program *p, LLVMValueRef record, LL
 
 static void read_method(program *p, LLVMValueRef record, bool is_function) {
     uint32_t flags = word_at(p, record, offsetof(msv_method, flags));
-    class_info *cls = class_at(p, record, offsetof(msv_method, self_class));
+    class_info *cls = class_at(p, record, offsetof(msv_method_record, self_class));
     LLVMValueRef code = LLVMIsAFunction(pointer_at(p, record, offsetof(msv_method, code)));
-    declaration_info *declaration = is_function
-                                        ? declaration_set_for(p, record, code)
-                                        : declaration_of(p, pointer_at(p, record, offsetof(msv_method, declaration)));
+    declaration_info *declaration =
+        is_function ? declaration_set_for(p, record, code)
+                    : declaration_of(p, pointer_at(p, record, offsetof(msv_method_record, declaration)));
     if (!cls || !code || !(declaration || is_function) || !is_writable_method(p, record))
         return;
     class_info *owner = flags & MSV_METHOD_CLASS_SIDE ? cls->meta : cls;
-    bool has_entry = (int32_t)word_at(p, record, offsetof(msv_method, guard_entry)) != MSV_NO_ENTRY;
+    bool was_guarded = word_at(p, record, offsetof(msv_method_record, guarded));
+    bool has_fields = word_at(p, record, offsetof(msv_method_record, self_size)) > sizeof(msv_object);
     add_method(p, (method_info){.record = record,
                                 .code = code,
                                 .declaration = declaration,
                                 .owner = owner,
                                 .final = !is_function && (flags & MSV_METHOD_FINAL || owner->final),
                                 .is_function = is_function,
-                                .guardable = is_exact(code) && !has_entry});
+                                .near_guard = word_at(p, record, offsetof(msv_method_record, guarded)) >> 16,
+                                .may_serve_tags = !owner->is_meta && !has_fields,
+                                .guardable = is_exact(code) && !was_guarded});
 }
 
 static void read_final(program *p, LLVMValueRef record) {

@@ -10,12 +10,10 @@ unsigned receiver_index_of(LLVMValueRef function) {
     return LLVMGetEnumAttributeAtIndex(function, 1, LLVMGetEnumAttributeKindForName("sret", strlen("sret"))) ? 1 : 0;
 }
 
-static send_kind kind_of(program *p, LLVMValueRef call, LLVMValueRef site) {
+static send_kind kind_of(program *p, LLVMValueRef site) {
     if (LLVMIsAConstantPointerNull(site))
         return SEND_PLAIN;
-    return get_note(&p->ir, call, NOTE_SHARED)  ? SEND_SHARED
-           : get_note(&p->ir, call, NOTE_CACHE) ? SEND_CACHED
-                                                : SEND_OTHER;
+    return strstr(producer_of(&p->ir, site), "msv_super") ? SEND_SUPER : SEND_OTHER;
 }
 
 bool read_send(program *p, LLVMValueRef call, send *found) {
@@ -28,18 +26,12 @@ bool read_send(program *p, LLVMValueRef call, send *found) {
         !is_plain_pointer(p, LLVMGetOperand(call, index + 1)))
         return false;
 
-    int64_t offset = 0;
-    LLVMValueRef site = LLVMGetOperand(call, index + 1), base = bridge_strip_offset(p->ir.module, site, &offset);
-    bool is_super = !offset && LLVMIsACallInst(base) && is_call_of(base, "msv_super") &&
-                    LLVMGetNumArgOperands(base) == 3 && is_plain_pointer(p, LLVMGetOperand(base, 1)) &&
-                    is_plain_pointer(p, LLVMGetOperand(base, 2));
     *found = (send){.call = call,
                     .receiver = LLVMGetOperand(call, index),
-                    .site = is_super ? base : site,
                     .receiver_index = index,
                     .declaration = declaration,
                     .selector = declaration->selector,
-                    .kind = is_super ? SEND_SUPER : kind_of(p, call, site)};
+                    .kind = kind_of(p, LLVMGetOperand(call, index + 1))};
     return true;
 }
 
@@ -62,16 +54,14 @@ class_info *static_class(program *p, const send *s) {
 }
 
 void remark(const send *s, bool passed, const char *name, const char *format, ...) {
-    if (s->kind == SEND_SHARED || !bridge_wants_remarks(s->call))
+    if (!bridge_wants_remarks(s->call))
         return;
     char detail[400], text[512];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    const char *kind = s->kind == SEND_SUPER    ? "super send of"
-                       : s->kind == SEND_CACHED ? "run-time send like"
-                                                : "send of";
+    const char *kind = s->kind == SEND_SUPER ? "super send of" : "send of";
     (void)snprintf(text, sizeof text, "%s %s: %s", kind, s->selector->name, detail);
     bridge_remark(s->call, passed, name, text);
 }
@@ -98,11 +88,15 @@ LLVMBasicBlockRef fork_block(program *p, const send_fork *fork, const char *name
     return LLVMInsertBasicBlockInContext(p->ir.context, fork->original, name);
 }
 
-/* NULL and tagged receivers take the original call. Building goes on for the others. */
-void fork_unless_pointer(program *p, const send_fork *fork) {
-    LLVMBasicBlockRef rest = fork_block(p, fork, "send.object");
-    build_branch(&p->ir, build_is_pointer(&p->ir, fork->send->receiver), rest, fork->original, ALMOST_ALWAYS, 1);
-    build_at_end(&p->ir, rest);
+/* A path that yields zero, for a NULL receiver. The relay is left to zero a result that is returned in memory. */
+LLVMBasicBlockRef fork_zero(program *p, const send_fork *fork) {
+    if (fork->send->receiver_index > 0)
+        return fork->original;
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(p->ir.builder), zero = fork_block(p, fork, "send.null");
+    build_at_end(&p->ir, zero);
+    fork_yield(p, fork, fork->result ? LLVMConstNull(LLVMTypeOf(fork->result)) : NULL);
+    build_at_end(&p->ir, current);
+    return zero;
 }
 
 /* Ends the current path with `value` as the send's result. */
@@ -116,7 +110,7 @@ void fork_yield(program *p, const send_fork *fork, LLVMValueRef value) {
 
 /* Ends the current path with a call of a method. A relay has its methods' type, so the call is a copy of the send. */
 LLVMValueRef fork_call(program *p, const send_fork *fork, LLVMValueRef code, LLVMValueRef method) {
-    static const char *const notes[] = {NOTE_FALLBACK, NOTE_CACHE, NOTE_SHARED, NOTE_CLASS, NOTE_PROFILE};
+    static const char *const notes[] = {NOTE_FALLBACK, NOTE_HEAT, NOTE_CLASS, NOTE_PROFILE};
     LLVMValueRef call = LLVMInstructionClone(fork->send->call);
     redirect_call(p, call, code);
     LLVMSetOperand(call, fork->send->receiver_index + 1, method);

@@ -1,11 +1,13 @@
-/* Shared senders: keep a send that seldom runs down to one call, and still give it a cache of its own.
+/* Shared senders: give the cold sends of a selector whose methods are in sight one set of guards between them.
  * Before:  %r = call double @msv_send_area(ptr %self, ptr null)
- * After:   %r = call double @missive.send.area(ptr %self, ptr @missive.site)
- *          define double @missive.send.area(ptr %self, ptr %site) {          ; for all such sends
- *            %r = call double @msv_send_area(ptr %self, ptr %site) "missive-shared"
- * The one send inside then gets guards and cache tests like any other, on whichever site it is given. */
+ * After:   %r = call double @missive.send.area(ptr %self, ptr null)
+ *          define double @missive.send.area(ptr %self, ptr %unused) {          ; for all such sends
+ *            %r = call double @msv_send_area(ptr %self, ptr null)
+ * The one send inside is then guarded like any other. */
 #include "guards.h"
 #include <llvm-c/DebugInfo.h>
+
+#define SENDER_PREFIX "missive.send."
 
 static LLVMMetadataRef first_location(LLVMValueRef function) {
     EACH_BLOCK (block, function)
@@ -18,19 +20,19 @@ static LLVMMetadataRef first_location(LLVMValueRef function) {
 /* A copy of the relay has the right attributes and debug information. A new entry block leaves its old body dead. */
 static LLVMValueRef make_sender(program *p, const declaration_info *declaration) {
     LLVMValueRef sender = bridge_clone_function(declaration->relay);
-    const char *name = format_text(p->ir.arena, "missive.send.%s", declaration->selector->name);
+    const char *name = format_text(p->ir.arena, SENDER_PREFIX "%s", declaration->selector->name);
     LLVMSetValueName2(sender, name, strlen(name));
     LLVMSetLinkage(sender, LLVMInternalLinkage);
     unsigned count = LLVMCountParams(sender);
     LLVMValueRef *parameters = bridge_allocate(p->ir.arena, count * sizeof *parameters);
     LLVMGetParams(sender, parameters);
+    parameters[receiver_index_of(sender) + 1] = LLVMConstNull(p->ir.ptr);
 
     build_at_end(&p->ir, LLVMInsertBasicBlockInContext(p->ir.context, LLVMGetEntryBasicBlock(sender), ""));
     LLVMSetCurrentDebugLocation2(p->ir.builder, first_location(sender));
     LLVMValueRef call =
         LLVMBuildCall2(p->ir.builder, LLVMGlobalGetValueType(sender), declaration->relay, parameters, count, "");
     adopt_convention(p, call, declaration->relay);
-    set_note(&p->ir, call, NOTE_SHARED, "");
     if (LLVMGetTypeKind(LLVMTypeOf(call)) == LLVMVoidTypeKind)
         LLVMBuildRetVoid(p->ir.builder);
     else
@@ -39,9 +41,15 @@ static LLVMValueRef make_sender(program *p, const declaration_info *declaration)
     return sender;
 }
 
+bool is_shared_sender(LLVMValueRef function) {
+    return strncmp(name_of(function), SENDER_PREFIX, strlen(SENDER_PREFIX)) == 0;
+}
+
 /* A fast selector's send is no larger than this would be. */
 bool can_share(program *p, const send *s) {
-    return s->kind == SEND_PLAIN && p->options.ways && s->declaration->fast_entry == MSV_NO_ENTRY &&
+    size_t in_sight = s->selector->methods.count;
+    return p->options.guards && !p->options.ways_given && in_sight > 0 && in_sight <= MAX_CANDIDATES &&
+           !is_shared_sender(function_of(s->call)) && s->declaration->fast_entry == MSV_NO_ENTRY &&
            !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(s->call));
 }
 
@@ -58,6 +66,5 @@ static LLVMValueRef sender_for(program *p, declaration_info *declaration) {
 
 void share_send(program *p, const send *s) {
     redirect_call(p, s->call, sender_for(p, s->declaration));
-    LLVMSetOperand(s->call, s->receiver_index + 1, make_site(p, p->options.ways, NULL));
     p->changed = true;
 }

@@ -10,7 +10,7 @@
 static void ignore_call(void *data, LLVMValueRef call) { (void)data, (void)call; }
 
 static void inline_relay(program *p, LLVMValueRef call) {
-    if (!attributes_allow_inlining(p, call) || own_frame(p, LLVMGetCalledValue(call), UNKNOWN_FRAME) > ROUGH_FRAME)
+    if (!can_inline_relay(p, call))
         return;
     add_call_attribute(&p->ir, call, "alwaysinline");
     p->changed |= bridge_inline(p->pipeline, call, ignore_call, NULL);

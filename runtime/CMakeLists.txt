@@ -9,7 +9,7 @@ target_compile_options(missive_objects PRIVATE -fno-plt -fno-semantic-interposit
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-mtls-dialect=gnu2 MISSIVE_HAS_TLS_DESCRIPTORS)
 if(MISSIVE_HAS_TLS_DESCRIPTORS)
-    set_source_files_properties(exit.c lifetimes.c lookup.c mutex.c search.c ways.c
+    set_source_files_properties(exit.c lifetimes.c mutex.c
                                 PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only")
 endif()
 

@@ -16,6 +16,8 @@ static void init_hidden(msv_hidden_class *hidden, void *object, msv_class *paren
     msv_class *cls = &hidden->cls;
     cls->base.isa = MSV_CLASS(msv_class);
     cls->base.count = MSV_COUNT_IMMORTAL;
+    cls->entries = msv_no_entries;
+    cls->fast = msv_no_fast_methods;
     cls->state = &hidden->state;
     cls->object = object;
     cls->parent = parent;
@@ -108,6 +110,8 @@ static msv_class *create(const char *name, msv_class *parent, size_t size) {
     }
     msv_class *cls = &created->cls;
     cls->base.count = MSV_COUNT_IMMORTAL;
+    cls->entries = msv_no_entries;
+    cls->fast = msv_no_fast_methods;
     cls->parent = parent;
     cls->name = memcpy(created->name, name, name_size);
     cls->instance_size = size;

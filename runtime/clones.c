@@ -26,7 +26,7 @@ void *msv_clone(void *prototype) {
     msv_class *cls = msv_own_class(prototype);
     if (!cls)
         return NULL;
-    if (ACQUIRE(cls->fast[msv_fast_entry_dealloc]) != msv_reserved.root_dealloc) {
+    if (msv_fast_method(cls, msv_fast_entry_dealloc) != msv_reserved.root_dealloc) {
         msv_enter();
         bool allowed = may_clone(cls);
         msv_leave();

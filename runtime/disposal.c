@@ -55,9 +55,7 @@ static void release_dependents(msv_class *cls) {
 void msv_withdraw_class(msv_class *cls) {
     msv_named_state *named = msv_named(cls);
     release_dependents(cls);
-    for (size_t tag = 0; tag < MSV_TAGS; tag++)
-        if (msv_tag_classes[tag] == cls)
-            PUBLISH(msv_tag_classes[tag], NULL);
+    msv_clear_tags_of(cls);
     msv_unname_class(cls);
     msv_list_remove(&named->node);
     dismantle(cls);

@@ -77,13 +77,14 @@ static void check_if_foreign(const image *loaded, const msv_class *cls) {
 }
 
 static bool load_method(const image *loaded, msv_method *method) {
-    msv_class *cls = method->self_class;
+    msv_class *cls = msv_record_of(method)->self_class;
     bool is_class_side = method->flags & MSV_METHOD_CLASS_SIDE;
     check_if_foreign(loaded, cls);
-    if (!msv_usable(cls) || (!is_class_side && !msv_size_agrees(cls, method->self_size, name_of(loaded))))
+    if (!msv_usable(cls) ||
+        (!is_class_side && !msv_size_agrees(cls, msv_record_of(method)->self_size, name_of(loaded))))
         return false;
-    method->selector = msv_intern_declaration(method->declaration);
-    method->position = method->owner = is_class_side ? cls->base.isa : cls;
+    method->selector = msv_intern_declaration(msv_record_of(method)->declaration);
+    method->owner = is_class_side ? cls->base.isa : cls;
     if (method->owner->flags & MSV_CLASS_FINAL)
         method->flags |= MSV_METHOD_FINAL;
     if (!method->selector)
@@ -111,13 +112,13 @@ static bool load_mixins(const image *loaded, const msv_mixins_record *record) {
 static bool check_final(const msv_final_record *record) {
     const msv_method *linked = *record->method;
     const char *name = record->declaration->name;
-    if (linked->self_class != record->cls)
+    if (msv_record_of(linked)->self_class != record->cls)
         return record->cls->flags & MSV_CLASS_PRIVATE ||
                msv_refuse("the final method %s of %s was linked to that of another class of the same name; rename one",
                           name, record->cls->name);
-    return msv_intern_declaration(linked->declaration) == msv_intern_declaration(record->declaration) ||
+    return msv_intern_declaration(msv_record_of(linked)->declaration) == msv_intern_declaration(record->declaration) ||
            msv_refuse("the final method %s of %s is declared as (%s), but defined as (%s)", name, record->cls->name,
-                      record->declaration->spelling, linked->declaration->spelling);
+                      record->declaration->spelling, msv_record_of(linked)->declaration->spelling);
 }
 
 static bool load_record(const image *loaded, void *record, unsigned kind) {
@@ -141,7 +142,7 @@ static bool load_record(const image *loaded, void *record, unsigned kind) {
 
 /* The methods of the image's own classes go with those. */
 static void unload_method(const image *loaded, msv_method *method) {
-    if (!method->node.back || contains(loaded, method->self_class))
+    if (!method->node.back || contains(loaded, msv_record_of(method)->self_class))
         return;
     msv_forget_method(method);
     msv_retire_buried(method->owner, method->selector);

@@ -76,16 +76,13 @@ __attribute__((noinline)) static const msv_method *chained_slowly(msv_object *ob
 /* Every death walks such a chain, so a warm step makes no call. */
 static inline const msv_method *chained_method(msv_object *object, const msv_selector *selector,
                                                const msv_method *after) {
-    const msv_slot *slot = msv_probe(ACQUIRE(object->isa), selector, after ? after->position : NULL);
-    uint64_t version = slot ? ACQUIRE(slot->version) : MSV_VERSION_RETIRED;
-    if (UNLIKELY(version == MSV_VERSION_RETIRED))
-        return chained_slowly(object, selector, after);
-    return version == MSV_VERSION_ABSENT ? NULL : ACQUIRE(slot->method);
+    msv_reading reading = msv_read_slot(ACQUIRE(object->isa), selector, after);
+    return UNLIKELY(reading.version == MSV_VERSION_RETIRED) ? chained_slowly(object, selector, after) : reading.method;
 }
 
 MSV_CALLS_METHODS __attribute__((always_inline)) static inline void run_chain(msv_object *object,
                                                                               const msv_selector *selector, int entry) {
-    const msv_method *method = msv_fast_method(object, entry);
+    const msv_method *method = msv_fast_method(ACQUIRE(object->isa), entry);
     for (method = method ? method : chained_method(object, selector, NULL);
          method && method != msv_reserved.root_dealloc; method = chained_method(object, selector, method)) {
         msv_announce_acquire(&method->code);
@@ -198,7 +195,7 @@ __attribute__((noinline)) static void die(msv_object *object, uint32_t flags) {
 static inline void end_life(msv_object *object, uint32_t flags) {
     msv_class *cls = object->isa;
     bool is_plain =
-        flags == MSV_COUNT_HEAP && RELAXED(cls->fast[msv_fast_entry_dealloc]) == RELAXED(msv_skippable_dealloc);
+        flags == MSV_COUNT_HEAP && msv_fast_method(cls, msv_fast_entry_dealloc) == RELAXED(msv_skippable_dealloc);
     bool holds_nothing = !(cls->flags & (MSV_CLASS_OWN | MSV_CLASS_ALLOCATED));
     if (is_plain && (LIKELY(holds_nothing) || (cls->flags & MSV_CLASS_ALLOCATED && msv_let_go_quickly(cls))))
         free(object);

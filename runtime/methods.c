@@ -152,12 +152,13 @@ static bool fits(msv_class *cls, const msv_selector *selector, const msv_impleme
         return msv_refuse("a function for (%s) cannot be the method %s (%s) of %s", implementation->signature->spelling,
                           selector->name, selector->spelling, cls->name);
     const msv_method *function = implementation->function;
-    const msv_class *self = function->flags & MSV_METHOD_CLASS_SIDE ? MSV_CLASS(msv_class) : function->self_class;
+    const msv_class *self =
+        function->flags & MSV_METHOD_CLASS_SIDE ? MSV_CLASS(msv_class) : msv_record_of(function)->self_class;
     if (self != MSV_CLASS(msv_object) && !msv_inherits(cls, self))
         return msv_refuse("a function whose Self is %s cannot be the method %s of %s %s", self->name, selector->name,
                           msv_describe(cls), cls->name);
-    return LIKELY(function->self_size == self->instance_size) ||
-           msv_size_agrees(self, function->self_size, "the function");
+    return LIKELY(msv_record_of(function)->self_size == self->instance_size) ||
+           msv_size_agrees(self, msv_record_of(function)->self_size, "the function");
 }
 
 static msv_method *find_reusable(const msv_class *cls, const binding *wanted) {
@@ -177,13 +178,11 @@ static msv_method *allocate(msv_class *cls, const binding *key, void (*destroy)(
         msv_refuse_memory();
         return NULL;
     }
-    *made = (msv_allocated_method){.origin = key->origin, .destroy = destroy, .cached_unranked = true};
+    *made = (msv_allocated_method){.origin = key->origin, .destroy = destroy};
     made->method = (msv_method){.flags = flags | MSV_METHOD_ALLOCATED,
                                 .code = key->origin->code,
-                                .accessor_offset = key->origin->accessor_offset,
                                 .selector = key->selector,
                                 .owner = cls,
-                                .position = has_role ? (const void *)&made->method : cls,
                                 .context = key->context};
     if (key->lender) {
         made->method.flags |= MSV_METHOD_BORROWED;
@@ -219,8 +218,6 @@ msv_method *msv_bind(msv_class *cls, const msv_selector *selector, const msv_imp
     msv_method *method = implementation->destroy ? NULL : find_reusable(cls, &key);
     if (!method)
         method = allocate(cls, &key, implementation->destroy, flags);
-    else if (msv_as_allocated(method) && !method->rank)
-        msv_as_allocated(method)->cached_unranked = true;
     if (method)
         msv_announce_release(&method->code);
     return method;
@@ -245,8 +242,6 @@ bool msv_install(msv_method *method) {
         msv_rank(method, old_rank);
         return false;
     }
-    if (msv_as_allocated(method) && method->position == method->owner)
-        msv_as_allocated(method)->cached_unranked = false;
     msv_announce_release(&method->code);
     msv_changed(method->owner, method->selector);
     return true;
@@ -256,8 +251,8 @@ static void release(void *object) { msv_release(object); }
 
 /* Leaves a reference with cls, as the context of a record that is never in force. */
 bool msv_release_later(msv_class *cls, void *object) {
-    static const msv_method keeper = {.self_class = MSV_CLASS(msv_object)};
-    binding key = {.selector = msv_reserved.cloned, .origin = &keeper, .context = object};
+    static const msv_method_record keeper = {.self_class = MSV_CLASS(msv_object)};
+    binding key = {.selector = msv_reserved.cloned, .origin = &keeper.method, .context = object};
     if (find_retired(cls, &key)) {
         msv_release(object); /* not the last: cls has another already */
         return true;

@@ -19,9 +19,10 @@ typedef struct class_count {
     char name[];
 } class_count;
 
-typedef struct counters {
+typedef struct msv_counters {
     uint64_t misses, sends;
-    struct counters *next;
+    const msv_class *first[MSV_DEFAULT_WAYS]; /* the classes that it met first, only ever compared */
+    struct msv_counters *next;
     class_count *classes;
     char label[];
 } counters;
@@ -40,7 +41,7 @@ static void write_run(FILE *file) {
     (void)fprintf(file, "missive-profile\t%d\n", PROFILE_VERSION);
     msv_enter();
     for (const counters *site = all_counters; site; site = site->next, count++) {
-        (void)fprintf(file, "site\t%s\t%" PRIu64 "\t%" PRIu64 "\n", site->label, site->sends, RELAXED(site->misses));
+        (void)fprintf(file, "site\t%s\t%" PRIu64 "\t%" PRIu64 "\n", site->label, site->sends, site->misses);
         for (const class_count *seen = site->classes; seen; seen = seen->next)
             write_class(file, seen);
     }
@@ -78,15 +79,15 @@ static void arrange_writing(void) {
         msv_report("cannot arrange to write the profile at exit");
 }
 
-static void add_counters(msv_counted_site *site) {
+static void add_counters(msv_counted_send *site) {
     size_t size = strlen(site->label) + 1;
-    counters *made = site->misses ? NULL : calloc(1, sizeof *made + size);
+    counters *made = site->counters ? NULL : calloc(1, sizeof *made + size);
     if (!made)
         return;
     memcpy(made->label, site->label, size);
     made->next = all_counters;
     all_counters = made;
-    PUBLISH(site->misses, &made->misses);
+    site->counters = made;
 }
 
 /* Classes past the limit are counted only in the site's total. */
@@ -110,17 +111,27 @@ static void count_class(counters *site, const msv_class *cls) {
     (*place)->sends++;
 }
 
-void msv_count_send(const void *receiver, msv_counted_site *site) {
+/* A miss is a send that a site's two ways would not take: one to any but the first two classes, or the first to those. */
+static void count_miss(counters *site, const msv_class *cls) {
+    if (cls == site->first[0] || cls == site->first[1])
+        return;
+    site->misses++;
+    if (!site->first[1])
+        site->first[site->first[0] ? 1 : 0] = cls;
+}
+
+void msv_count_send(const void *receiver, msv_counted_send *site) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, arrange_writing);
     const msv_class *cls = msv_isa(receiver);
     msv_enter();
-    if (!site->misses)
+    if (!site->counters)
         for (uint32_t i = 0; i < site->array_length; i++)
             add_counters(site - site->index + i);
-    counters *counted = (counters *)site->misses;
+    counters *counted = site->counters;
     if (counted && cls) {
         counted->sends++;
+        count_miss(counted, cls);
         count_class(counted, cls);
     }
     msv_leave();

@@ -115,7 +115,6 @@ msv_method *msv_resolve(msv_class *cls, const msv_selector *selector, const msv_
 typedef struct {
     msv_class *top;
     size_t steps;
-    const void *position;
     const msv_method *method;
 } climb;
 
@@ -128,9 +127,9 @@ static bool climb_to_answer(climb *way_up, const msv_selector *selector, const m
             return !selector->final_methods;
         cls = way_up->top = cls->parent;
         way_up->steps++;
-        const msv_slot *slot = msv_probe(cls, selector, way_up->position);
-        if (slot && slot->version != MSV_VERSION_RETIRED && !slot->asked) {
-            way_up->method = slot->version == MSV_VERSION_ABSENT ? NULL : slot->method;
+        msv_reading reading = msv_read_slot(cls, selector, after);
+        if (reading.version != MSV_VERSION_RETIRED && !reading.filed->asked) {
+            way_up->method = reading.method;
             return true;
         }
     }
@@ -141,7 +140,7 @@ static bool climb_to_answer(climb *way_up, const msv_selector *selector, const m
  * at intervals, so that using each class of a long chain, in any order, takes time in proportion to its length. */
 const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,
                                            bool *cacheable) {
-    climb way_up = {.top = cls, .position = msv_position_after(after, selector)};
+    climb way_up = {.top = cls};
     ((msv_selector *)selector)->looked_up = true;
     *cacheable = true;
     if (!climb_to_answer(&way_up, selector, after))
@@ -153,7 +152,7 @@ const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *s
         for (size_t step = 0; step < way_up.steps; step++) {
             cls = cls->parent;
             if (step % LONG_CLIMB == 0)
-                msv_fill_slot(cls, selector, way_up.position, way_up.method, false);
+                msv_fill_slot(cls, selector, after, way_up.method, false);
         }
     return way_up.method;
 }

@@ -31,9 +31,9 @@ void msv_start(void) {
         !msv_usable(MSV_CLASS(msv_object)))
         msv_fatal("out of memory while starting");
 
-    msv_method *dealloc = &msv_function_record_do_nothing;
+    msv_method *dealloc = &msv_function_record_do_nothing.method;
     dealloc->selector = msv_reserved.dealloc;
-    dealloc->position = dealloc->owner = MSV_CLASS(msv_object);
+    dealloc->owner = MSV_CLASS(msv_object);
     msv_reserved.root_dealloc = dealloc;
     msv_install(dealloc);
     msv_update_skippable_dealloc();

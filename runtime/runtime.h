@@ -64,7 +64,8 @@ struct msv_selector {
     msv_signature signature;
     uint32_t fast_entries; /* a bit for each entry that it has claimed */
     uint32_t final_methods;
-    uint32_t accessor; /* shortcuts.c: its key plus its entry in the tables of accessors, or 0 */
+    msv_key key;
+    bool is_companion; /* some guard has vouched for one of its methods */
     bool reserved;     /* the runtime's own: lookup functions and forwarding never see it */
     bool looked_up;    /* until it is, no change to it has anything to retire */
 };
@@ -101,8 +102,7 @@ typedef struct msv_class_state {
     msv_layout *layout;
     msv_class *next_affected, *next_in_order, *next_descendant;
     uint64_t serial, affected_stamp, order_stamp;
-    uint32_t guards_in_use;
-    uint32_t final_methods;
+    uint32_t slot_count, final_methods;
 } msv_class_state;
 typedef struct {
     msv_class cls;
@@ -261,6 +261,9 @@ extern size_t msv_final_methods;
 static inline const msv_method *msv_origin(const msv_method *method) {
     return msv_as_allocated(method) ? msv_as_allocated(method)->origin : method;
 }
+static inline const msv_method_record *msv_record_of(const msv_method *method) {
+    return (const msv_method_record *)msv_origin(method);
+}
 static inline msv_method *msv_method_below(const msv_class *cls, const msv_selector *selector, uint64_t rank) {
     msv_method *best = NULL;
     EACH_NODE (node, msv_bucket(&cls->state->methods, msv_hash_word((uintptr_t)selector))) {
@@ -304,15 +307,11 @@ static inline bool msv_is_lookup_function(const msv_method *resolved, const msv_
 }
 bool msv_finals_hold(msv_class *cls, const msv_selector *selector);
 
-/* shortcuts.c, locked */
-void msv_fill_shortcuts(msv_class *cls, const msv_method *method);
-void msv_clear_shortcuts(msv_class *cls, const msv_selector *selector);
-
 /* unhandled.c */
 extern msv_unhandled_handler *msv_current_unhandled_handler;
 void msv_unhandled(void *receiver, const msv_selector *selector, const char *spelling, bool is_super);
 
-/* search.c. `after` is the running method of a super send, and `site` is refilled; either may be NULL. */
+/* search.c. `after` is the running method of a super send, and `site` has ways to refill; either may be NULL. */
 msv_target msv_reach(void *receiver, const msv_selector *selector, const msv_method *after, msv_site *site);
 const msv_method *msv_method_for(const void *receiver, const msv_selector *selector, const msv_method *after);
 
@@ -338,7 +337,8 @@ void msv_update_skippable_dealloc(void);        /* locked */
 bool msv_keep_if_wanted(msv_object *object, uint32_t flags);
 
 /* lifetimes.c, weak.c and tagged.c */
-extern msv_class *msv_tag_classes[MSV_TAGS];
+extern const msv_class msv_no_class;
+void msv_clear_tags_of(const msv_class *cls); /* locked */
 void msv_run_cloned(msv_object *clone);
 void msv_clear_weak(msv_object *object);                    /* locked */
 void msv_clear_weak_between(uintptr_t low, uintptr_t high); /* locked */
@@ -369,7 +369,8 @@ static inline void *msv_zeroed(size_t size) {
 static inline msv_class *msv_isa(const void *receiver) {
     if (LIKELY(MSV_IS_POINTER(receiver)))
         return ACQUIRE(((const msv_object *)receiver)->isa);
-    return receiver ? ACQUIRE(msv_tag_classes[msv_tag(receiver)]) : NULL;
+    const msv_class *cls = msv_dispatch_class(receiver);
+    return cls == &msv_no_class ? NULL : (msv_class *)cls;
 }
 
 #pragma GCC visibility pop

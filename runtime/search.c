@@ -1,6 +1,6 @@
 /* The full search for a method: the class's cache, then resolution under the lock, with any lookup functions asked
  * outside it, and then forwarding. It fills the slot and the site on its way. */
-#include "ways.h"
+#include "slots.h"
 
 enum { MAX_FORWARDS = 10000 };
 
@@ -39,38 +39,34 @@ MSV_CALLS_METHODS static const msv_method *ask(const msv_method *finder, const v
     }
 }
 
-static const msv_method *find(const void *receiver, const msv_selector *selector, const msv_method *after,
-                              msv_site *site) {
+__attribute__((noinline)) static msv_reading resolve_and_fill(const void *receiver, msv_class *cls,
+                                                              const msv_selector *selector, const msv_method *after) {
+    msv_reading reading = {.version = MSV_VERSION_RETIRED};
+    bool cacheable = false;
+    msv_enter();
+    if (msv_usable(cls))
+        reading.method = msv_resolve_by_ancestors(cls, selector, after, &cacheable);
+    bool asked = msv_is_lookup_function(reading.method, selector);
+    if (asked)
+        reading.method = ask(reading.method, receiver, cls, selector, after, &cacheable);
+    if (cacheable)
+        reading.filed = msv_fill_slot(cls, selector, after, reading.method, asked);
+    if (reading.filed)
+        reading.version = reading.filed->slot.version;
+    msv_leave();
+    return reading;
+}
+
+static inline msv_reading read_or_resolve(const void *receiver, const msv_selector *selector, const msv_method *after) {
     msv_class *cls = msv_isa(receiver);
     if (!cls || !selector)
-        return NULL;
-    const void *position = msv_position_after(after, selector);
-    const msv_method *method = NULL;
-    const msv_slot *slot = msv_probe(cls, selector, position);
-    uint64_t version = slot ? ACQUIRE(slot->version) : MSV_VERSION_RETIRED;
-    if (version == MSV_VERSION_RETIRED) {
-        bool cacheable = false;
-        msv_enter();
-        if (msv_usable(cls))
-            method = msv_resolve_by_ancestors(cls, selector, after, &cacheable);
-        bool asked = msv_is_lookup_function(method, selector);
-        if (asked)
-            method = ask(method, receiver, cls, selector, after, &cacheable);
-        slot = cacheable ? msv_fill_slot(cls, selector, position, method, asked) : NULL;
-        version = slot ? slot->version : MSV_VERSION_RETIRED;
-        msv_leave();
-    } else if (version != MSV_VERSION_ABSENT) {
-        method = ACQUIRE(slot->method);
-    }
-    if (site && site->kind == MSV_SITE_COUNTED && RELAXED(((msv_counted_site *)site)->misses))
-        __atomic_fetch_add(RELAXED(((msv_counted_site *)site)->misses), 1, __ATOMIC_RELAXED);
-    if (site && version > MSV_VERSION_ABSENT && MSV_IS_POINTER(receiver) && msv_wants_refill(site))
-        msv_refill(site, slot, version);
-    return method;
+        return (msv_reading){.version = MSV_VERSION_RETIRED};
+    msv_reading reading = msv_read_slot(cls, selector, after);
+    return reading.version == MSV_VERSION_RETIRED ? resolve_and_fill(receiver, cls, selector, after) : reading;
 }
 
 const msv_method *msv_method_for(const void *receiver, const msv_selector *selector, const msv_method *after) {
-    return find(receiver, selector, after, NULL);
+    return read_or_resolve(receiver, selector, after).method;
 }
 
 /* A change may come between the searches for the method and for a forwarder, and leave a pair of answers that the
@@ -93,10 +89,12 @@ MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selec
     for (int hops = 0; selector && msv_isa(receiver);) {
         uint64_t changes = ACQUIRE(msv_changes);
         const msv_class *cls = msv_isa(receiver);
-        const msv_method *method = find(receiver, selector, after, site);
-        if (method || selector->reserved)
-            return (msv_target){receiver, method};
-        const msv_method *forwarder = find(receiver, msv_reserved.forward, NULL, NULL);
+        msv_reading reading = read_or_resolve(receiver, selector, after);
+        if (site && reading.version > MSV_VERSION_ABSENT)
+            msv_fill_way(site, &reading);
+        if (reading.method || selector->reserved)
+            return (msv_target){receiver, reading.method};
+        const msv_method *forwarder = msv_method_for(receiver, msv_reserved.forward, NULL);
         bool changed = changes != ACQUIRE(msv_changes) || cls != msv_isa(receiver);
         if (changed && !still_stands(receiver, selector, after, forwarder))
             continue;
@@ -115,7 +113,7 @@ MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selec
 }
 
 const msv_slot *msv_slot_lookup(const void *receiver, const msv_selector *selector, uint64_t *version) {
-    const msv_slot *slot = find(receiver, selector, NULL, NULL) ? msv_probe(msv_isa(receiver), selector, NULL) : NULL;
-    *version = slot ? ACQUIRE(slot->version) : MSV_VERSION_RETIRED;
-    return *version > MSV_VERSION_ABSENT ? slot : NULL;
+    msv_reading reading = read_or_resolve(receiver, selector, NULL);
+    *version = reading.version;
+    return reading.version > MSV_VERSION_ABSENT ? &reading.filed->slot : NULL;
 }

@@ -44,7 +44,8 @@ static msv_selector *intern(const char *name, const char *spelling, const msv_si
     char *text = (char *)(selector + 1);
     *selector = (msv_selector){.name = memcpy(text, name, name_size),
                                .spelling = memcpy(text + name_size, spelling, spelling_size),
-                               .signature = *signature};
+                               .signature = *signature,
+                               .key = selectors.count * sizeof(msv_entry) + 1};
     msv_table_add(&selectors, &selector->node, hash);
     return selector;
 }
@@ -68,7 +69,9 @@ static msv_signature signature_of(const msv_declaration *declaration) {
 msv_selector *msv_intern_declaration(msv_declaration *declaration) {
     if (!declaration->selector) {
         msv_signature signature = signature_of(declaration);
-        PUBLISH(declaration->selector, intern(declaration->name, declaration->spelling, &signature));
+        const msv_selector *selector = intern(declaration->name, declaration->spelling, &signature);
+        PUBLISH(declaration->key, selector ? selector->key : 0);
+        PUBLISH(declaration->selector, selector);
     }
     return (msv_selector *)declaration->selector;
 }

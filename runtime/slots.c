@@ -1,6 +1,7 @@
 /* Slots: what one class does for one selector, or for one super send.
  *
- * - A class has one slot for each (selector, after), made on first use. Its key is fixed while the class lives.
+ * - A class has one slot for each question, made on first use. Its entry (tables.c) and its fast entry (fast.c) are
+ *   copies that sends read with no version test, and are filled and retired with it.
  * - A change retires the slots that it affects, by zeroing their versions, before it returns. The next miss resolves
  *   the slot again, stores the method, and then publishes a version that no slot has ever had.
  * - A way is {slot, version}. It hits if slot->isa is the receiver's class and then slot->version is the way's, read
@@ -8,33 +9,29 @@
  *   been recycled, since versions never repeat.
  * - A refill stores the version and then the slot, and a send loads them in the other order. So no send pairs a real
  *   slot with an empty way's zero, which a retired slot would match.
- * - After a hit, slot->method and slot->accessor_offset may each come from a later resolution. That can only happen
- *   to a send that races with the change, and either method is right for such a send.
+ * - After a hit, slot->method may come from a later resolution. That can only happen to a send that races with the
+ *   change, and either method is right for such a send.
  * - A slot is never freed, because a way may still hold it. When its class goes, it loses its isa and is pooled.
- * - Readers are invisible, so an outgrown table lives as long as its class. Tables double, so together they are no
- *   larger than the one in use.
  *
  * Writers hold the runtime lock. Readers take no lock and write only to ways. */
 #include "slots.h"
-#include <stdlib.h>
 
-enum { FIRST_TABLE_SIZE = 4, SLOTS_IN_BLOCK = 64 };
+enum { SLOTS_IN_BLOCK = 64 };
 
-const msv_slot msv_no_slot;
 uint64_t msv_changes;
 
-static msv_slot *pool;
+static msv_filed_slot *pool;
 static struct block {
     struct block *previous; /* keeps every block visible to leak checkers */
-    msv_slot slots[SLOTS_IN_BLOCK];
+    msv_filed_slot slots[SLOTS_IN_BLOCK];
 } *last_block;
 
-static void pool_slot(msv_slot *slot) {
-    slot->sibling = pool;
-    pool = slot;
+static void pool_slot(msv_filed_slot *filed) {
+    filed->sibling = pool;
+    pool = filed;
 }
 
-static msv_slot *take_slot(void) {
+static msv_filed_slot *take_slot(void) {
     if (!pool) {
         struct block *block = calloc(1, sizeof *block);
         if (!block)
@@ -44,99 +41,151 @@ static msv_slot *take_slot(void) {
         for (size_t i = SLOTS_IN_BLOCK; i-- > 0;)
             pool_slot(&block->slots[i]);
     }
-    msv_slot *slot = pool;
-    pool = slot->sibling;
-    return slot;
+    msv_filed_slot *filed = pool;
+    pool = filed->sibling;
+    return filed;
 }
 
-static void insert(msv_slot_table *table, msv_slot *slot) {
-    size_t i = msv_slot_hash(slot->selector, slot->after);
-    while (table->slots[i & table->mask])
-        i++;
-    PUBLISH(table->slots[i & table->mask], slot);
-    table->count++;
-}
-
-static bool make_room(msv_class *cls) {
-    msv_slot_table *old = cls->slots;
-    if (old && 2 * old->count < old->mask)
-        return true;
-    uint32_t size = old ? 2 * (old->mask + 1) : FIRST_TABLE_SIZE;
-    msv_slot_table *table = calloc(1, sizeof *table + size * sizeof table->slots[0]);
-    if (!table)
-        return false;
-    table->mask = size - 1;
-    table->outgrown = old;
-    for (size_t i = 0; old && i <= old->mask; i++)
-        if (old->slots[i])
-            insert(table, old->slots[i]);
-    PUBLISH(cls->slots, table);
-    return true;
-}
-
-static msv_slot *slot_for(msv_class *cls, const msv_selector *selector, const void *after) {
-    msv_slot *slot = msv_probe(cls, selector, after);
-    if (slot || !make_room(cls))
-        return slot;
-    slot = take_slot();
-    if (!slot)
+static msv_filed_slot *slot_for(msv_class *cls, const msv_selector *selector, const msv_method *running) {
+    msv_question question = msv_question_for(selector, running);
+    msv_filed_slot *filed = msv_find_slot(cls, question);
+    if (filed)
+        return filed;
+    filed = take_slot();
+    if (!filed)
         return NULL;
-    slot->selector = selector;
-    slot->sibling = NULL;
-    PUBLISH(slot->after, after);
-    PUBLISH(slot->isa, cls);
-    insert(cls->slots, slot);
-    return slot;
+    filed->question = question;
+    filed->sibling = NULL;
+    filed->has_entry = !question.after && !selector->reserved;
+    filed->pinned = false;
+    if (!msv_file_slot(cls, filed)) {
+        pool_slot(filed);
+        return NULL;
+    }
+    PUBLISH(filed->slot.isa, cls);
+    return filed;
+}
+
+/* Such a slot is not retired when the record goes out of force, so it must be when the record is freed. */
+static void note_outlasting_slot(const msv_method *method) {
+    if (msv_as_allocated(method))
+        msv_as_allocated(method)->cached_unranked = true;
+}
+
+static bool has_forwarder(msv_class *cls) {
+    bool cacheable;
+    return msv_resolve_by_ancestors(cls, msv_reserved.forward, NULL, &cacheable) != NULL;
 }
 
 /* With no memory for a slot, the answer simply stays uncached. Until it is retired, the slot of a super send hangs off
  * its selector's ordinary slot, so that a change finds it. */
-msv_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const void *after, const msv_method *method,
-                        bool asked) {
-    msv_slot *ordinary = slot_for(cls, selector, NULL);
-    msv_slot *slot = ordinary && after ? slot_for(cls, selector, after) : ordinary;
-    if (!slot || slot->version != MSV_VERSION_RETIRED)
-        return slot;
-    if (after) {
-        slot->sibling = ordinary->sibling;
-        ordinary->sibling = slot;
+const msv_filed_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
+                                    const msv_method *method, bool asked) {
+    msv_filed_slot *ordinary = slot_for(cls, selector, NULL);
+    msv_filed_slot *filed = ordinary && running ? slot_for(cls, selector, running) : ordinary;
+    if (!filed || filed->slot.version != MSV_VERSION_RETIRED)
+        return filed;
+    if (running) {
+        filed->sibling = ordinary->sibling;
+        ordinary->sibling = filed;
+        note_outlasting_slot(running);
     }
-    slot->asked = asked;
-    if (!method) {
-        PUBLISH(slot->version, MSV_VERSION_ABSENT);
-        return slot;
-    }
-    PUBLISH(slot->method, method);
-    PUBLISH(slot->accessor_offset, method->accessor_offset);
-    PUBLISH(slot->version, msv_next_serial());
-    if (!after)
-        msv_fill_shortcuts(cls, method);
-    return slot;
+    if (method && asked)
+        note_outlasting_slot(method);
+    bool is_probed_for = filed->has_entry && !running;
+    filed->asked = asked;
+    filed->unhandled = !method && is_probed_for && !has_forwarder(cls);
+    if (method && is_probed_for && (msv_record_of(method)->accessor_offset || msv_guarded_record(method)))
+        msv_pin_slot(cls, filed);
+    if (method)
+        PUBLISH(filed->slot.method, method);
+    PUBLISH(filed->slot.version, method ? msv_next_serial() : MSV_VERSION_ABSENT);
+    msv_publish_entry(cls, filed);
+    if (method && !running && selector->fast_entries)
+        msv_fill_fast_entries(cls, method);
+    return filed;
 }
 
-static void retire_chain(msv_slot *slot) {
-    for (msv_slot *next; slot; slot = next) {
-        next = slot->sibling;
-        slot->sibling = NULL;
-        PUBLISH(slot->version, MSV_VERSION_RETIRED);
+/* Gives NULL if all the ways are other classes', or if another thread is filling one for this class. */
+static msv_way *way_for(msv_inline_cache *cache, const msv_slot *slot) {
+    const msv_class *cls = ACQUIRE(slot->isa);
+    msv_way *ways = (msv_way *)(cache + 1);
+    for (msv_way *way = ways; way < ways + cache->site.way_count; way++) {
+        const msv_class *holder = ACQUIRE(way->isa);
+        if (holder == cls)
+            return way;
+        if (holder)
+            continue;
+        const msv_slot *claimant = NULL;
+        if (__atomic_compare_exchange_n(&way->slot, &claimant, slot, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+            return way;
+        if (claimant == slot)
+            return NULL;
+    }
+    return NULL;
+}
+
+void msv_fill_way(msv_site *site, const msv_reading *reading) {
+    msv_inline_cache *cache = (msv_inline_cache *)site;
+    const msv_slot *slot = &reading->filed->slot;
+    msv_way *way = way_for(cache, slot);
+    if (!way)
+        return;
+    __atomic_store_n(&way->version, reading->version, __ATOMIC_RELEASE);
+    __atomic_store_n(&way->slot, slot, __ATOMIC_RELEASE);
+    __atomic_store_n(&way->isa, ACQUIRE(slot->isa), __ATOMIC_RELEASE);
+    if (msv_record_of(reading->method)->accessor_offset)
+        __atomic_store_n(&cache->accessor, msv_accessor_of(reading->method), __ATOMIC_RELAXED);
+}
+
+static void retire_with_siblings(msv_class *cls, msv_filed_slot *filed) {
+    for (msv_filed_slot *next; filed; filed = next) {
+        next = filed->sibling;
+        filed->sibling = NULL;
+        msv_retire_entry(cls, filed);
+        PUBLISH(filed->slot.version, MSV_VERSION_RETIRED);
     }
 }
 
-void msv_retire_slot(msv_class *cls, const msv_selector *selector) {
-    if (selector)
-        retire_chain(msv_probe(cls, selector, NULL));
-    for (size_t i = 0; !selector && cls->slots && i <= cls->slots->mask; i++)
-        retire_chain(cls->slots->slots[i]);
+static void retire_selector(msv_class *cls, const msv_selector *selector) {
+    if (selector->fast_entries)
+        msv_clear_fast_entries(cls, selector);
+    retire_with_siblings(cls, msv_find_slot(cls, msv_question_for(selector, NULL)));
+}
+
+static bool has_companion(const msv_method *guarded, const msv_selector *selector) {
+    for (const msv_method *const *each = guarded ? msv_record_of(guarded)->companions : NULL; each && *each; each++)
+        if (msv_record_of(*each)->declaration->selector == selector)
+            return true;
+    return false;
+}
+
+/* Even a guard that does not hold is retired, since the change may be what it was waiting for. */
+static void retire_guards_that_vouch_for(msv_class *cls, const msv_selector *selector) {
+    const msv_slot_table *table = msv_table_of(cls->entries);
+    EACH_SLOT(filed, table) {
+        bool is_filled = filed->pinned && filed->slot.version > MSV_VERSION_ABSENT;
+        if (is_filled && has_companion(msv_guarded_record(filed->slot.method), selector))
+            retire_selector(cls, filed->slot.method->selector);
+    }
 }
 
 void msv_retire(msv_class *cls, const msv_selector *selector) {
-    msv_clear_shortcuts(cls, selector);
-    msv_retire_slot(cls, selector);
+    if (selector) {
+        retire_selector(cls, selector);
+        if (selector->is_companion)
+            retire_guards_that_vouch_for(cls, selector);
+        return;
+    }
+    msv_clear_fast_entries(cls, NULL);
+    const msv_slot_table *table = msv_table_of(cls->entries);
+    EACH_SLOT(filed, table)
+    retire_with_siblings(cls, filed);
 }
 
 void msv_changed(msv_class *cls, const msv_selector *selector) {
-    if (selector == msv_reserved.find)
-        selector = NULL; /* a lookup function answers for every selector */
+    if (selector == msv_reserved.find || selector == msv_reserved.forward)
+        selector = NULL; /* these answer for every selector */
     if (selector && !selector->looked_up)
         return;
     EACH_LISTED (each, msv_affected(cls))
@@ -145,17 +194,12 @@ void msv_changed(msv_class *cls, const msv_selector *selector) {
 }
 
 void msv_pool_slots(msv_class *cls) {
-    msv_retire(cls, NULL);
-    for (size_t i = 0; cls->slots && i <= cls->slots->mask; i++) {
-        msv_slot *slot = cls->slots->slots[i];
-        if (slot) {
-            PUBLISH(slot->isa, NULL);
-            pool_slot(slot);
-        }
+    const msv_slot_table *table = msv_table_of(cls->entries);
+    EACH_SLOT(filed, table) {
+        PUBLISH(filed->slot.version, MSV_VERSION_RETIRED);
+        PUBLISH(filed->slot.isa, NULL);
+        pool_slot(filed);
     }
-    while (cls->slots) {
-        msv_slot_table *table = cls->slots;
-        cls->slots = table->outgrown;
-        free(table);
-    }
+    msv_free_tables(cls);
+    msv_free_fast_entries(cls);
 }

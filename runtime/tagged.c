@@ -1,9 +1,21 @@
-/* Tagged values. A send's test for NULL also turns them aside, so they cost other receivers nothing, and their own
- * sends go through the class's cache. */
+/* Tagged values. A send's test for NULL also turns them aside, so they cost other receivers nothing. They find their
+ * class in a table, and go on as any receiver does. */
 #include "runtime.h"
 #include <inttypes.h>
 
-msv_class *msv_tag_classes[MSV_TAGS];
+const msv_class msv_no_class = {.entries = msv_no_entries, .fast = msv_no_fast_methods};
+
+#define FOUR_WITH_NO_CLASS &msv_no_class, &msv_no_class, &msv_no_class, &msv_no_class
+const msv_class *msv_classes_by_tag[2 * MSV_TAGS] = {FOUR_WITH_NO_CLASS, FOUR_WITH_NO_CLASS, FOUR_WITH_NO_CLASS,
+                                                     FOUR_WITH_NO_CLASS};
+
+static const msv_class **class_of_tag(unsigned tag) { return &msv_classes_by_tag[MSV_TAGS + tag]; }
+
+void msv_clear_tags_of(const msv_class *cls) {
+    for (unsigned tag = 0; tag < MSV_TAGS; tag++)
+        if (*class_of_tag(tag) == cls)
+            PUBLISH(*class_of_tag(tag), &msv_no_class);
+}
 
 #define NO_SUCH_TAG "there is no tag %u: tags are 0 to %d"
 
@@ -20,8 +32,9 @@ static bool may_serve(unsigned tag, const msv_class *cls) {
         return msv_refuse(NO_SUCH_TAG, tag, MSV_TAGS - 1);
     if (cls->object || cls->instance_size != sizeof(msv_object))
         return msv_refuse("tagged values have no fields, so they cannot be instances of %s", cls->name);
-    if (msv_tag_classes[tag] && msv_tag_classes[tag] != cls)
-        return msv_refuse("tag %u is claimed by both %s and %s", tag, msv_tag_classes[tag]->name, cls->name);
+    const msv_class *holder = *class_of_tag(tag);
+    if (holder != &msv_no_class && holder != cls)
+        return msv_refuse("tag %u is claimed by both %s and %s", tag, holder->name, cls->name);
     return true;
 }
 
@@ -29,7 +42,7 @@ bool msv_set_tag_class(unsigned tag, msv_class *cls) {
     msv_enter();
     bool allowed = msv_usable(cls) && may_serve(tag, cls);
     if (allowed)
-        PUBLISH(msv_tag_classes[tag], cls);
+        PUBLISH(*class_of_tag(tag), cls);
     msv_leave();
     return allowed;
 }

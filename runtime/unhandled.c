@@ -21,7 +21,8 @@ __attribute__((cold, noreturn)) static void fail(const void *receiver, const msv
         namesake = each == selector ? NULL : msv_first_definition((msv_order){cls, false}, each);
     msv_leave();
     if (namesake) {
-        const char *other = namesake->declaration ? namesake->declaration->spelling : namesake->selector->spelling;
+        const char *other = msv_record_of(namesake)->declaration ? msv_record_of(namesake)->declaration->spelling
+                                                                 : namesake->selector->spelling;
         msv_fatal("%s %s was sent %s as (%s), but has it as (%s)%s", who, cls->name, selector->name, spelling, other,
                   strcmp(spelling, other) == 0 ? ", where a name means another type" : "");
     }

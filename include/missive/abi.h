@@ -22,14 +22,12 @@
 
 enum {
     MSV_MAX_ARGUMENTS = 12,
+    MSV_DEFAULT_WAYS = 2,
     MSV_RESERVED_FAST_ENTRIES = 8,
     MSV_USER_FAST_ENTRIES = 16,
     MSV_FAST_ENTRIES = MSV_RESERVED_FAST_ENTRIES + MSV_USER_FAST_ENTRIES,
-    MSV_GUARD_ENTRIES = 32,
-    MSV_ACCESSOR_ENTRIES = 32,
-    MSV_ACCESSOR_INDICES = 256, /* an accessor entry is a multiple of this, its key, plus a field's index */
-    MSV_CACHE_WAYS = 2,         /* in a cache that the caller owns */
-    MSV_LARGEST_PROBED = 64,    /* no larger type travels in registers */
+    MSV_NEAR_GUARDS = 16,
+    MSV_LARGEST_PROBED = 64, /* no larger type travels in registers */
     MSV_NO_ENTRY = -1
 };
 
@@ -41,8 +39,8 @@ enum {
 enum {
     MSV_RECORD_SELECTOR = 1, /* msv_declaration */
     MSV_RECORD_CLASS,        /* msv_class_record */
-    MSV_RECORD_METHOD,       /* msv_method */
-    MSV_RECORD_FUNCTION,     /* msv_method, of no class yet */
+    MSV_RECORD_METHOD,       /* msv_method_record */
+    MSV_RECORD_FUNCTION,     /* msv_method_record, of no class yet */
     MSV_RECORD_MIXINS,       /* msv_mixins_record */
     MSV_RECORD_FINAL         /* msv_final_record */
 };
@@ -51,6 +49,11 @@ typedef struct msv_class msv_class;
 typedef struct msv_method msv_method;
 typedef struct msv_selector msv_selector;
 typedef void (*msv_code)(void);
+
+/* What a send looks for in a class's table: its selector's key, or for a super send the address of the running method.
+ * A selector's key is 1 plus a multiple of an entry's size, and those that are interned together are neighbours.
+ * No entry has the key 0. */
+typedef uintptr_t msv_key;
 
 /* The first member of every object. Only the runtime writes it, so assigning one object over another does not compile:
  * assign the fields, or use msv_clone. */
@@ -91,19 +94,21 @@ enum {
     MSV_KIND_AGGREGATE,
     MSV_KIND_OTHER
 };
+enum { MSV_KIND_OF_CHAR = (char)-1 < 0 ? MSV_KIND_NARROW_SIGNED : MSV_KIND_INTEGER };
 
 /* C cannot ask what is in a struct, but the runtime can see which registers one travels in. A probe takes a value of
  * the type at that place in a signature from the list, and returns its first byte. */
 typedef int msv_type_probe(int place, va_list *list);
 
 /* One file's declaration of a selector. Declarations with equal names and types, passed alike, are one msv_selector.
- * A send is a call of the relay: result relay(receiver, msv_site *, arguments...). It calls msv_lookup and then the
- * method, so a send that the pass never sees is still correct. */
+ * A send is a call of the relay: result relay(receiver, msv_site *, arguments...). It finds the method and calls it, so
+ * a send that the pass never sees is still correct. */
 typedef struct msv_declaration {
     uint32_t tag;
     int32_t fast_entry;           /* or MSV_NO_ENTRY */
-    const msv_selector *selector; /* NULL until the runtime interns it */
-    msv_code relay;
+    msv_key key;                  /* 0 until the runtime interns it, */
+    const msv_selector *selector; /* and likewise NULL */
+    msv_code relay;               /* for the pass alone */
     const char *name;
     const char *spelling;
     uint32_t types[MSV_MAX_ARGUMENTS + 2]; /* the result, the arguments, then zeros */
@@ -126,102 +131,123 @@ enum {
 
 /* A method. It is called as result code(self, method, arguments...). */
 struct msv_method {
-    uint32_t tag;
+    uint32_t tag; /* of its msv_method_record; 0 if it was made at run time */
     uint32_t flags;
     msv_code code;
-    msv_declaration *declaration;
-    msv_class *self_class;
-    size_t self_size; /* of that class's struct as this file saw it, or 0 if it saw none */
-    /* Set by the pass. */
-    uint32_t accessor_offset;            /* of the field that a plain getter or setter touches, or 0 */
-    int32_t guard_entry;                 /* where a class's guards may name this method, or MSV_NO_ENTRY */
-    const msv_method *const *companions; /* the methods, NULL-terminated, that its guard also vouches for */
     /* Set by the runtime. */
     const msv_selector *selector;
     msv_class *owner;
-    const void *position; /* what its super sends are cached under: the owner, or itself if they start elsewhere */
     void *context;
     uint64_t rank;
     msv_node node;
 };
 
+/* A method or function that was written in source. */
+typedef struct {
+    msv_method method;
+    msv_declaration *declaration;
+    msv_class *self_class;
+    size_t self_size; /* of that class's struct as this file saw it, or 0 if it saw none */
+    /* Set by the pass. */
+    uint32_t accessor_offset;            /* of the field that a plain getter or setter touches, or 0 */
+    uint16_t guarded;                    /* 1 if some send tests for this record */
+    uint16_t near_guard;                 /* 1 plus the index of the near guard that those sends try first, or 0 */
+    const msv_method *const *companions; /* the methods, NULL-terminated, that its guard also vouches for */
+} msv_method_record;
+
 enum { MSV_CLASS_FINAL = 1, MSV_CLASS_PRIVATE = 2, MSV_CLASS_ALLOCATED = 4, MSV_CLASS_META = 8 };
 
-/* A class. An entry of any of its three tables is empty, or what a full lookup on this class gives now. */
+/* What a class does for one key, in the form that sends read. runtime/slots.c states the protocol. */
+typedef struct {
+    msv_key key; /* with one of the marks below added, unless `method` is what a full lookup gives now */
+    const msv_method *method;
+    const msv_method *guard; /* the static record that the class runs for the key, if sends test for it */
+    uint64_t accessor;       /* the key, below the field's offset, if the method is a plain getter or setter */
+} msv_entry;
+enum {
+    MSV_KEY_UNKNOWN = 2,
+    MSV_KEY_UNHANDLED = 6, /* the class has no method for it, and no forwarder */
+    MSV_ACCESSOR_SHIFT = 32
+};
+
 struct msv_class {
     msv_object base;
-    const msv_method *guards[MSV_GUARD_ENTRIES];
-    const msv_method *fast[MSV_FAST_ENTRIES];
-    uint16_t accessors[MSV_ACCESSOR_ENTRIES];
-    struct msv_slot_table *slots;
+    const msv_entry *entries; /* a key's is at the byte offset key & mask */
+    uint32_t mask;
+    uint32_t instance_alignment;
+    const msv_method *const *fast; /* MSV_FAST_ENTRIES of them, each NULL or what a full lookup gives now */
+    const msv_method *near_guards[MSV_NEAR_GUARDS]; /* copies of some entries' guards, one load away */
     struct msv_class_state *state;
     void *object; /* the one object whose own methods this class holds, or NULL */
     msv_class *parent;
     const char *name;
     size_t instance_size;
-    uint32_t instance_alignment;
-    uint16_t flags;
+    uint32_t flags;
+    uint16_t unused;
     bool mixed_in;       /* set once any class has had this one as a mixin */
     bool trailing_bytes; /* set once an instance has had any */
 };
 
-/* What one class does for one selector. runtime/slots.c states the protocol. */
+/* A class starts with these, and shares them until it has something to put in. */
+MSV_API const msv_entry msv_no_entries[1];
+MSV_API const msv_method *const msv_no_fast_methods[MSV_FAST_ENTRIES];
+
+/* The class of each receiver that is not a pointer, by its top four bits. NULL, and a tag with no class, have an empty one. */
+enum { MSV_TAG_SHIFT = 60 };
+MSV_API const msv_class *msv_classes_by_tag[16];
+
+/* What one class does for one selector, in the form that ways hold. */
 typedef struct msv_slot {
     const msv_class *isa;
     uint64_t version;
     const msv_method *method;
-    uint64_t accessor_offset;
-    const msv_selector *selector;
-    const void *after; /* the position that a super send starts from, or NULL */
-    struct msv_slot *sibling;
-    bool asked; /* a lookup function had a say, so the answer is not a subclass's too */
 } msv_slot;
 
+/* A way starts as zeros, and then serves one class for good. */
 typedef struct {
-    const msv_slot *slot; /* never NULL: an empty way holds a slot of no class */
+    const msv_class *isa;
+    const msv_slot *slot;
     uint64_t version;
 } msv_way;
 
-/* A send's own state. Its ways follow it in memory. A send with none passes NULL. */
+/* What a send says beyond its selector. A plain one with no ways passes NULL. */
 enum {
-    MSV_SITE_PLAIN,
-    MSV_SITE_ORDERED, /* after its ways come the names of the classes that a profile expects in them */
-    MSV_SITE_DYNAMIC,
-    MSV_SITE_SUPER,
-    MSV_SITE_NEXT, /* a super send of the running method's own selector */
-    MSV_SITE_OPTIONAL,
-    MSV_SITE_COUNTED
+    MSV_SITE_WAYS,    /* it is followed by the rest of an inline cache, which may need filling */
+    MSV_SITE_DYNAMIC, /* it is in an msv_cache */
+    MSV_SITE_SUPER,   /* this and the next are in an msv_request */
+    MSV_SITE_NEXT,    /* a super send of the running method's own selector */
+    MSV_SITE_OPTIONAL
 };
-enum { MSV_NO_ACCESSOR = 1 }; /* in no table, since every key is above 0 */
 typedef struct {
     uint16_t kind;
     uint16_t way_count;
-    uint16_t accessor_entry; /* where it looks in a class's accessors, or 0 */
-    uint16_t accessor;       /* what it expects there, or MSV_NO_ACCESSOR */
+    uint32_t unhandled; /* set when nobody takes an optional send */
+    msv_key key;        /* to probe with, or 0 to go straight to msv_lookup */
 } msv_site;
 
+/* The inline cache of one send. Its ways follow. */
 typedef struct {
-    msv_site site; /* MSV_SITE_DYNAMIC */
-    msv_way ways[MSV_CACHE_WAYS];
+    msv_site site;
+    uint64_t accessor; /* what it expects to find in an entry, or 0 if it has met no accessor */
+} msv_inline_cache;
+
+typedef struct {
+    msv_site site;
     const msv_selector *selector;
 } msv_cache;
 
-/* A site in a profiling build. A file's sites are one array, so that those never reached are reported too. */
-typedef struct msv_counted_site {
-    msv_site site; /* MSV_SITE_COUNTED */
-    msv_way ways[MSV_CACHE_WAYS];
-    uint64_t *misses;  /* the first of the runtime's counters for it, once any site in the array has run */
-    const char *label; /* the fields that name it in a profile */
-    uint32_t index, array_length;
-} msv_counted_site;
-
-/* Lives on the sender's stack for one send. */
+/* The site of a super send. Like that of an optional one, it lives on the sender's stack for one send. */
 typedef struct {
-    msv_site site;             /* MSV_SITE_SUPER, _NEXT or _OPTIONAL, with no ways */
-    msv_site *cache;           /* the site to refill, or NULL */
-    const msv_method *running; /* the sender of a super send */
-    uintptr_t unhandled;       /* set when nobody takes an optional send */
+    msv_site site;
+    const msv_method *running;
 } msv_request;
+
+/* A send in a profiling build. A file's are one array, so that those never reached are reported too. */
+typedef struct {
+    struct msv_counters *counters; /* the runtime's, once any send in the array has run */
+    const char *label;             /* the fields that name it in a profile */
+    uint32_t index, array_length;
+} msv_counted_send;
 
 typedef struct {
     uint32_t tag;
@@ -255,9 +281,9 @@ typedef struct {
 } msv_target;
 
 MSV_API msv_target msv_lookup(const void *receiver, msv_site *site, msv_declaration *declaration);
-MSV_API msv_site *msv_super(msv_request *request, const msv_method *running, msv_site *cache);
+MSV_API msv_site *msv_super(msv_request *request, const msv_method *running, void *reserved);
 
-MSV_API void msv_count_send(const void *receiver, msv_counted_site *site);
+MSV_API void msv_count_send(const void *receiver, msv_counted_send *send);
 
 /* Every file of a program or library calls these with the bounds of that image's array of record addresses. */
 MSV_API void msv_load(unsigned abi_version, const char *file, void *const *begin, void *const *end);

@@ -38,10 +38,11 @@ typedef struct {
 
 /* An MSV_FUNCTION, checked against the declared selector `like`. It fits any selector with the same types. */
 #define MSV_IMPLEMENTATION(like, function) MSV_CLOSURE(like, function, NULL, NULL)
-#define MSV_CLOSURE(like, function, context, destroy)                                                        \
-    (MSV_REQUIRE(MSV_SAME_TYPE(MSV_JOIN(msv_function_signature_, function), MSV_JOIN(msv_signature_, like)), \
-                 "the function " #function " disagrees with the selector " #like),                           \
-     msv_implement(&MSV_JOIN(msv_function_record_, function), &MSV_JOIN(msv_declaration_, like), context, destroy))
+#define MSV_CLOSURE(like, function, context, destroy)                                                            \
+    (MSV_REQUIRE(MSV_SAME_TYPE(MSV_JOIN(msv_function_signature_, function), MSV_JOIN(msv_signature_, like)),     \
+                 "the function " #function " disagrees with the selector " #like),                               \
+     msv_implement(&MSV_JOIN(msv_function_record_, function).method, &MSV_JOIN(msv_declaration_, like), context, \
+                   destroy))
 MSV_API msv_implementation msv_implement(const msv_method *function, msv_declaration *like, void *context,
                                          void (*destroy)(void *context));
 
@@ -74,8 +75,7 @@ MSV_API bool msv_unwrap(msv_token token);
 /* MSV_NEXT(like, arguments...) is MSV_SUPER for whichever selector the function is running for, which must have the
  * types of the declared selector `like`. With it, one function can wrap many selectors, or serve interned ones.
  * For dealloc and msv_cloned it does nothing, since each of those methods runs by itself. */
-#define MSV_NEXT(...) \
-    MSV_SEND_AT(self, &MSV_TEMPORARY(msv_request, {MSV_SITE_NEXT, 0, 0, 0}, NULL, msv_running, 0)->site +, __VA_ARGS__)
+#define MSV_NEXT(...) MSV_SEND_AT(self, MSV_SITE_AFTER(msv_next_site, MSV_SITE_NEXT, __VA_ARGS__) +, __VA_ARGS__)
 
 /* MSV_OBSERVER(Self, name, getter, setter) { body } runs after each send of the setter to an observed object, with
  * self, old_value and new_value (both from the getter) and MSV_CONTEXT. MSV_OBSERVE gives a token for msv_unwrap.
@@ -112,13 +112,13 @@ typedef struct {
     msv_implementation implementation;
     bool cacheable;
 } msv_answer;
-MSV_FAST_SELECTOR_(1, msv_answer, msv_find, msv_find, const msv_selector *);
+MSV_SELECTOR_(1, msv_answer, msv_find, msv_find, const msv_selector *);
 
 /* Forgets the answers cached for the class and all that inherit from it: for one selector, or for all if NULL. */
 MSV_API void msv_invalidate(msv_class *cls, const msv_selector *selector);
 
 /* A send that finds no method asks the receiver's msv_forward method for another receiver, or NULL. */
-MSV_FAST_SELECTOR_(2, void *, msv_forward, msv_forward, const msv_selector *);
+MSV_SELECTOR_(2, void *, msv_forward, msv_forward, const msv_selector *);
 
 /* Makes a class at run time. The name is copied, a NULL parent is msv_object, and size 0 is the parent's. */
 MSV_API msv_class *msv_class_create(const char *name, msv_class *parent, size_t instance_size);

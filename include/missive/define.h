@@ -68,12 +68,12 @@ MSV_DECLARE_CLASS(msv_class);
 #else
 #define MSV_HEADER(isa_, count_) {.isa = isa_, .count = count_}
 #endif
-#define MSV_CLASS_INITIALISER(name, Instance, parent, flags)                                       \
-    {MSV_HEADER(MSV_CLASS(msv_class), MSV_COUNT_IMMORTAL), {NULL}, {NULL}, {0}, NULL, NULL, NULL, \
-     parent, name, sizeof(Instance), __alignof__(Instance), flags, false, false}
+#define MSV_CLASS_INITIALISER(name, Instance, parent, flags)                                         \
+    {MSV_HEADER(MSV_CLASS(msv_class), MSV_COUNT_IMMORTAL), msv_no_entries, 0, __alignof__(Instance), \
+     msv_no_fast_methods, {NULL}, NULL, NULL, parent, name, sizeof(Instance), flags, 0, false, false}
 #define MSV_METHOD_INITIALISER(kind, flags, code, declaration, self_class, self_size) \
-    {MSV_TAG(kind), flags, (msv_code)code, declaration, self_class, self_size,        \
-     0, MSV_NO_ENTRY, NULL, NULL, NULL, NULL, NULL, 0, {NULL, NULL, 0}}
+    {{MSV_TAG(kind), flags, (msv_code)code, NULL, NULL, NULL, 0, {NULL, NULL, 0}},    \
+     declaration, self_class, self_size, 0, 0, 0, NULL}
 // clang-format on
 
 #define MSV_DEFINE_CLASS_(storage, flags, Name, Parent)                                                               \
@@ -104,7 +104,7 @@ MSV_DECLARE_CLASS(msv_class);
     MSV_DEFINE_MARKER(MSV_JOIN(msv_has_, name));                                                                     \
     MSV_DECLARE_SAMPLE(Self, MSV_JOIN(msv_self_of_, name))                                                           \
     static MSV_BODY(MSV_JOIN(msv_, name), Self, Result, __VA_ARGS__);                                                \
-    static msv_method MSV_JOIN(msv_method_, name) = MSV_METHOD_INITIALISER(                                          \
+    static msv_method_record MSV_JOIN(msv_method_, name) = MSV_METHOD_INITIALISER(                                   \
         MSV_RECORD_METHOD, flags, MSV_JOIN(msv_, name), &MSV_NAMED(msv_declaration_, __VA_ARGS__), MSV_CLASS(Class), \
         MSV_SIZE_IF_COMPLETE(Self, MSV_JOIN(msv_self_of_, name)));                                                   \
     MSV_REGISTER(MSV_JOIN(msv_entry_, name), MSV_JOIN(msv_method_, name));                                           \
@@ -114,7 +114,7 @@ MSV_DECLARE_CLASS(msv_class);
     typedef __typeof__(MSV_SIGNATURE(Result, __VA_ARGS__)) MSV_JOIN(msv_function_signature_, name);          \
     MSV_DECLARE_SAMPLE(Self, MSV_JOIN(msv_self_of_, name))                                                   \
     static MSV_BODY(MSV_JOIN(msv_function_, name), Self, Result, __VA_ARGS__);                               \
-    static msv_method MSV_JOIN(msv_function_record_, name) __attribute__((unused)) =                         \
+    static msv_method_record MSV_JOIN(msv_function_record_, name) __attribute__((unused)) =                  \
         MSV_METHOD_INITIALISER(MSV_RECORD_FUNCTION, 0, MSV_JOIN(msv_function_, name), NULL, MSV_CLASS(Self), \
                                MSV_SIZE_IF_COMPLETE(Self, MSV_JOIN(msv_self_of_, name)));                    \
     static MSV_BODY(MSV_JOIN(msv_function_, name), Self, Result, __VA_ARGS__)
@@ -129,13 +129,13 @@ MSV_DECLARE_CLASS(msv_class);
 #define MSV_EXPORT_FINAL(Class, name, Result, ...)                                                              \
     MSV_QUIETLY(MSV_EXTERN char msv_is_private_##Class[];                                                       \
                 MSV_API msv_method *MSV_JOIN(msv_record_of_, name);)                                        \
-    __attribute__((weak, used)) msv_method *MSV_JOIN(msv_record_of_, name) = &MSV_JOIN(msv_method_, name);            \
+    __attribute__((weak, used)) msv_method *MSV_JOIN(msv_record_of_, name) = &MSV_JOIN(msv_method_, name).method;            \
     MSV_API MSV_FINAL_CALL(name, Result, __VA_ARGS__);                                                          \
     __extension__ __attribute__((weak)) MSV_FINAL_CALL(name, Result, __VA_ARGS__) {                             \
         __asm__(".if %c0\n.hidden msv_record_of_" MSV_TEXT(name) "\n.hidden msv_call_" MSV_TEXT(name) "\n.endif" \
                 : : "i"(MSV_SEEN(msv_is_private_##Class)));                                                     \
         return MSV_JOIN(msv_, name)((Class *)msv_self,                                                          \
-                                    &MSV_JOIN(msv_method_, name) MSV_EACH(MSV_ARGUMENT, __VA_ARGS__));          \
+                                    &MSV_JOIN(msv_method_, name).method MSV_EACH(MSV_ARGUMENT, __VA_ARGS__));          \
     }
 // clang-format on
 

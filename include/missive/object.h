@@ -26,13 +26,13 @@ MSV_API void msv_release(const void *object);
 
 /* At the last release, every dealloc method in the lookup order runs, most derived first. It may retain self only
  * if it releases it again. */
-MSV_FAST_SELECTOR_(0, void, dealloc, dealloc);
+MSV_SELECTOR_(0, void, dealloc, dealloc);
 
 /* A clone is a copy of the prototype's fields that delegates to its own methods, present and future, and holds a
  * reference to it. Every msv_cloned method then runs on the copy, to retain or duplicate what its class's dealloc
  * releases. Cloning is refused if a class has a dealloc and no msv_cloned, unless the object is a bare header. */
 MSV_API void *msv_clone(void *prototype);
-MSV_FAST_SELECTOR_(3, void, msv_cloned, msv_cloned);
+MSV_SELECTOR_(3, void, msv_cloned, msv_cloned);
 
 /* The object that this one delegates to, borrowed, or NULL. A new prototype must be of the same class. A replaced one
  * is released as a replaced context is destroyed. */

@@ -220,7 +220,7 @@ MSV_API const void *msv_find_witnesses(const msv_type *type, const msv_protocol 
     MSV_EACH_FEW(MSV_PROBE_METHOD, s, Class MSV_UNPACK ancestors)                                 \
     MSV_PROBE_DEFAULT(s, P)                                                                       \
     MSV_CHECK_REQUIRED(0 MSV_EACH_FEW(MSV_OR_METHOD, s, Class MSV_UNPACK ancestors), s, P, Class) \
-    static msv_method msv_method_##Mixin##__##s __attribute__((unused)) = MSV_METHOD_INITIALISER( \
+    static msv_method_record msv_method_##Mixin##__##s __attribute__((unused)) = MSV_METHOD_INITIALISER( \
         MSV_RECORD_METHOD, MSV_METHOD_DEFAULT, MSV_DEFAULT(method, s, P), &msv_declaration_##s,   \
         MSV_CLASS(Mixin), 0);                                                                     \
     MSV_REGISTER(msv_entry_##Mixin##__##s,                                                        \

@@ -110,13 +110,13 @@ static void print_advice(const selector_total *totals, size_t count, uint64_t al
         while (taken >> entry & 1)
             entry++;
         if (entry == MSV_FAST_ENTRIES || total->example->fast_entry ||
-            total->misses <= total->sites * MSV_CACHE_WAYS + all_sends / WORTHWHILE_MISSES)
+            total->misses <= total->sites * MSV_DEFAULT_WAYS + all_sends / WORTHWHILE_MISSES)
             continue;
         printf("MSV_FAST_SELECTOR(%d, ", entry++ - MSV_RESERVED_FAST_ENTRIES);
         print_text(total->example->spelling);
         printf("); /* saves %" PRIu64
                " misses and up to %zu bytes of caches; costs %zu bytes in each file that declares it */\n",
-               total->misses, total->sites * (sizeof(msv_site) + MSV_CACHE_WAYS * sizeof(msv_way)),
+               total->misses, total->sites * (sizeof(msv_site) + MSV_DEFAULT_WAYS * sizeof(msv_way)),
                sizeof(void *) + sizeof(msv_declaration));
         any = true;
     }

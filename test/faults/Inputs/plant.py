@@ -8,7 +8,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from faults import FAULTS, RANDOM
+import pass_faults
+import runtime_faults
+from pass_faults import RANDOM
+
+FAULTS = pass_faults.FAULTS | runtime_faults.FAULTS
 
 ROOT = Path(__file__).resolve().parents[3]
 TARGETS = ["missive_driver", "missive", "missive_static"]  # the examples might not survive a fault

@@ -2,7 +2,7 @@
 #ifndef MISSIVE_LANGUAGE_CXX_H
 #define MISSIVE_LANGUAGE_CXX_H
 
-#include "abi.h"
+#include "../abi.h"
 
 #define MSV_EXTERN extern "C"
 
@@ -13,10 +13,14 @@
 
 #define MSV_SAME_TYPE(A, B) __is_same(msv_unqualified<A>::type, msv_unqualified<B>::type)
 #define MSV_PASSED_TYPE(T) msv_passed<T>::type
-#define MSV_UNLESS_VOID(T, value) static_cast<MSV_RESULT_TYPE(T)>(value)
+#define MSV_ARGUMENT_TYPE(T) MSV_PASSED_TYPE(T)
 #define MSV_RESULT_TYPE(T) msv_unqualified<T>::type
 
-#define MSV_STORED_AS(T, Plain) __is_same(msv_stored<T>::type, Plain)
+#define MSV_RESULT_TYPE_GIVEN(T, Passed) MSV_RESULT_TYPE(T)
+
+#define MSV_KIND_OF(T) msv_kind_of(static_cast<msv_stored<T>::type *>(nullptr), MSV_KIND_BY_CLASS(T))
+
+#define MSV_ZEROED = {}
 
 #define MSV_SEEN(marker) __is_same(__typeof__(marker), char[2])
 
@@ -34,6 +38,13 @@ extern "C++" {
 template <class T> __attribute__((always_inline)) inline T *msv_address_of(T &&temporary) { return &temporary; }
 
 // clang-format off
+template <class T> constexpr int msv_kind_of(T *, int by_class) { return by_class; }
+constexpr int msv_kind_of(bool *, int) { return MSV_KIND_BOOL; }
+constexpr int msv_kind_of(long double *, int) { return MSV_KIND_LONG_DOUBLE; }
+constexpr int msv_kind_of(char *, int) { return MSV_KIND_OF_CHAR; }
+constexpr int msv_kind_of(signed char *, int) { return MSV_KIND_NARROW_SIGNED; }
+constexpr int msv_kind_of(short *, int) { return MSV_KIND_NARROW_SIGNED; }
+
 template <class T> struct msv_box { T content; };
 
 template <class T, size_t size = sizeof(T)> constexpr size_t msv_size_if_complete(int) { return size; }

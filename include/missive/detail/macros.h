@@ -42,29 +42,15 @@
 #define MSV_CHECK_LENGTH(message, ...) \
     MSV_ASSERT(MSV_TAIL_LENGTH(__VA_ARGS__) <= MSV_MAX_ARGUMENTS, MSV_HEAD_TEXT(__VA_ARGS__) message)
 
-/* The code of a passed type. gcc and clang classify enumerations and narrow integers differently, but agree on the
- * classes that are named here. */
-// clang-format off
-#define MSV_KIND_OF_CLASS(class)                           \
-    ((class) == 5                     ? MSV_KIND_POINTER   \
-     : (class) == 8                   ? MSV_KIND_FLOAT     \
-     : (class) == 9                   ? MSV_KIND_COMPLEX   \
-     : (class) == 12 || (class) == 13 ? MSV_KIND_AGGREGATE \
-     : (class) >= 1 && (class) <= 4   ? MSV_KIND_INTEGER   \
-                                      : MSV_KIND_OTHER)
-#define MSV_IS_NARROW_SIGNED(T) \
-    (MSV_STORED_AS(T, signed char) || MSV_STORED_AS(T, short) || (MSV_STORED_AS(T, char) && (char)-1 < 0))
-#define MSV_KIND_OF(T)                                        \
-    (MSV_STORED_AS(T, bool)          ? MSV_KIND_BOOL          \
-     : MSV_STORED_AS(T, long double) ? MSV_KIND_LONG_DOUBLE   \
-     : MSV_IS_NARROW_SIGNED(T)       ? MSV_KIND_NARROW_SIGNED \
-                                     : MSV_KIND_OF_CLASS(__builtin_classify_type(*(T *)0)))
-// clang-format on
-#define MSV_IS_AGGREGATE(T) (__builtin_classify_type(*(T *)0) >> 1 == 6)
-#define MSV_ALIGNMENT_CODE(T) (MSV_IS_AGGREGATE(T) ? (uint32_t)__builtin_ctz(__alignof__(T)) : 0)
-#define MSV_TYPE_CODE(Passed)                                                                                  \
-    (MSV_ALIGNMENT_CODE(Passed) << MSV_TYPE_ALIGNMENT_SHIFT | (uint32_t)sizeof(Passed) << MSV_TYPE_KIND_BITS | \
-     MSV_KIND_OF(Passed))
+/* The code of a passed type. gcc and clang classify enumerations and narrow integers differently, but agree on the classes
+ * that this table tells apart: 1 to 4 are integers, 5 pointers, 8 floating, 9 complex, and 12 and 13 aggregates. Every
+ * selector expands all this for each of its types, so it is a lookup and not a chain of tests. */
+#define MSV_KIND_BY_CLASS(T) \
+    "\12\12\3\3\3\3\5\12\12\6\10\12\12\11\11\12\12\12\12\12\12\12"[__builtin_classify_type(*(T *)0) + 1]
+#define MSV_IS_AGGREGATE(T) (__builtin_classify_type(*(T *)0) / 2 == 6)
+#define MSV_TYPE_CODE(T)                                                                                     \
+    (uint32_t)((MSV_IS_AGGREGATE(T) ? __builtin_ctz(__alignof__(T)) + 0UL : 0) << MSV_TYPE_ALIGNMENT_SHIFT | \
+               sizeof(T) << MSV_TYPE_KIND_BITS | (size_t)MSV_KIND_OF(T))
 
 /* A probe runs at load, even if its file was compiled for a processor that the program then finds it does not have. */
 #ifdef __x86_64__
@@ -93,7 +79,7 @@
 #define MSV_CALLS_METHODS __attribute__((unused))
 #define MSV_INLINE static inline __attribute__((always_inline, artificial, unused))
 #endif
-#define MSV_RELAY static __attribute__((noinline)) MSV_CALLS_METHODS
+#define MSV_RELAY static inline MSV_CALLS_METHODS
 
 /* ThreadSanitizer does not see the runtime's loads, so under it the sender itself acquires the method it was given. */
 #ifdef __has_feature

@@ -2,7 +2,7 @@
 #ifndef MISSIVE_LANGUAGE_C_H
 #define MISSIVE_LANGUAGE_C_H
 
-#include "abi.h"
+#include "../abi.h"
 
 #define MSV_EXTERN extern
 
@@ -22,11 +22,20 @@
 #define MSV_SAME_TYPE(A, B) __builtin_types_compatible_p(A, B)
 #define MSV_VALUE_OF_TYPE(T) ((void)0, *__builtin_choose_expr(MSV_SAME_TYPE(T, void), (char *)0, (__typeof__(T) *)0))
 #define MSV_PASSED_TYPE(T) __typeof__(MSV_VALUE_OF_TYPE(T))
-#define MSV_UNLESS_VOID(T, value) __builtin_choose_expr(MSV_SAME_TYPE(T, void), (void)0, value)
-#define MSV_RESULT_TYPE(T) __typeof__(MSV_UNLESS_VOID(T, MSV_VALUE_OF_TYPE(T)))
+#define MSV_ARGUMENT_TYPE(T) __typeof__(((void)0, *(__typeof__(T) *)0))
+#define MSV_RESULT_TYPE(T) MSV_RESULT_TYPE_GIVEN(T, MSV_PASSED_TYPE(T))
+#define MSV_RESULT_TYPE_GIVEN(T, Passed) \
+    __typeof__(__builtin_choose_expr(MSV_SAME_TYPE(T, void), (void)0, *(Passed *)0))
 
-/* Whether T is Plain, or an enumeration that is stored as Plain. */
-#define MSV_STORED_AS(T, Plain) __builtin_types_compatible_p(T, Plain)
+/* The kind of a passed type. An enumeration has that of the type that it is stored as. */
+// clang-format off
+#define MSV_KIND_OF(T)                                                                                   \
+    _Generic(*(T *)0, _Bool: MSV_KIND_BOOL, long double: MSV_KIND_LONG_DOUBLE, char: MSV_KIND_OF_CHAR,   \
+             signed char: MSV_KIND_NARROW_SIGNED, short: MSV_KIND_NARROW_SIGNED, default: MSV_KIND_BY_CLASS(T))
+// clang-format on
+
+/* What follows the name of a static constant that is to be zero. */
+#define MSV_ZEROED
 
 /* Whether a marker, as define.h describes them, has been given its size. */
 #define MSV_SEEN(marker) (!MSV_SAME_TYPE(__typeof__(marker), char[1]))

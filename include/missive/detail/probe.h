@@ -1,0 +1,79 @@
+/* The path of a send that the pass has not lowered: from the receiver to its class, to an entry of that class's table,
+ * to the method. Whatever the table cannot answer goes to msv_lookup. Nothing here is for programs to use. */
+#ifndef MISSIVE_PROBE_H
+#define MISSIVE_PROBE_H
+
+#include "macros.h"
+
+#define MSV_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define MSV_ACQUIRE(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+
+MSV_INLINE const msv_class *msv_dispatch_class(const void *receiver) {
+    if (MSV_LIKELY(MSV_IS_POINTER(receiver)))
+        return MSV_ACQUIRE(((const msv_object *)receiver)->isa);
+    return MSV_ACQUIRE(msv_classes_by_tag[(uintptr_t)receiver >> MSV_TAG_SHIFT]);
+}
+
+/* Tables only grow, so a mask that is read first fits whichever table is read next. */
+MSV_INLINE const msv_entry *msv_entry_for(const msv_class *cls, msv_key key) {
+    uint32_t offset = MSV_ACQUIRE(cls->mask) & (uint32_t)key;
+    return (const msv_entry *)(const void *)((const char *)MSV_ACQUIRE(cls->entries) + offset);
+}
+
+MSV_INLINE const msv_method *msv_fast_method(const msv_class *cls, int fast_entry) {
+    const msv_method *const *table = MSV_ACQUIRE(cls->fast);
+    return MSV_ACQUIRE(table[fast_entry]);
+}
+
+MSV_INLINE msv_key msv_key_of(const msv_declaration *declaration) {
+    return __atomic_load_n(&declaration->key, __ATOMIC_RELAXED);
+}
+
+MSV_INLINE msv_target msv_target_of(const void *receiver, const msv_method *method) {
+    msv_target target = {(void *)(uintptr_t)receiver, method};
+    return target;
+}
+
+MSV_INLINE msv_target msv_found(const void *receiver, const msv_method *method) {
+    if (!method)
+        __builtin_unreachable();
+    return msv_target_of(receiver, method);
+}
+
+/* `fast_entry` is the declaration's, as a constant. */
+MSV_INLINE msv_target msv_find_target(const void *receiver, msv_site *site, msv_declaration *declaration,
+                                      int fast_entry) {
+    bool is_optional = site && site->kind == MSV_SITE_OPTIONAL, is_unhandled = false;
+    msv_key key = MSV_LIKELY(!site) ? msv_key_of(declaration) : site->key;
+    const msv_class *cls = msv_dispatch_class(receiver);
+    if (fast_entry != MSV_NO_ENTRY && !site) {
+        const msv_method *method = msv_fast_method(cls, fast_entry);
+        if (MSV_LIKELY(method))
+            return msv_found(receiver, method);
+    } else {
+        const msv_entry *entry = msv_entry_for(cls, key);
+        msv_key held = MSV_ACQUIRE(entry->key);
+        if (MSV_LIKELY(held == key))
+            return msv_found(receiver, MSV_ACQUIRE(entry->method));
+        is_unhandled = is_optional && held == key + MSV_KEY_UNHANDLED;
+    }
+    if (receiver && !is_unhandled)
+        return msv_lookup(receiver, site, declaration);
+    if (is_optional)
+        site->unhandled = true;
+    return msv_target_of(NULL, NULL);
+}
+
+/* Only a super send of the running method's own selector has an entry. */
+MSV_INLINE msv_site *msv_next_site(msv_request *request, const msv_declaration *declaration) {
+    if (MSV_LIKELY(request->running->selector == __atomic_load_n(&declaration->selector, __ATOMIC_RELAXED)))
+        request->site.key = (uintptr_t)request->running;
+    return &request->site;
+}
+
+/* The pass knows a super send by this name. */
+MSV_INLINE msv_site *msv_super_site(msv_request *request, const msv_declaration *declaration) {
+    return msv_next_site(request, declaration);
+}
+
+#endif

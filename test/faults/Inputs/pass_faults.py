@@ -1,0 +1,36 @@
+"""The faults that plant.py plants in the pass. patterns.test fails when one no longer fits the sources."""
+RANDOM = "differential/programs.test"
+
+# name: the file, the text to replace, what replaces it, and the test that must then fail
+FAULTS = {
+    "merge-across-barriers": ("pass/merge.c", "state->count && is_barrier(instruction)", "false", RANDOM),
+    "merge-across-receivers": ("pass/merge.c", "receiver_of(known) != LLVMGetOperand(marker, 0)", "false", RANDOM),
+    "merge-one-path-only": ("pass/merge.c", "intersect(there, &along);", "(void)intersect;", RANDOM),
+    "merge-round-loops": ("pass/merge.c", " || bridge_get(headers, *block)", " || !headers", RANDOM),
+    "companions-unrecorded": ("pass/entries.c", "if (method->companions.count)", "if (false)", RANDOM),
+    "side-exit-values": ("pass/side_exits.c", "join_definitions(&r);", "(void)join_definitions;", RANDOM),
+    "accessor-of-any-byte": ("pass/accessors.c", "return result == load;", "return true;", RANDOM),
+    "super-from-anywhere": ("pass/caches.c", "if (position)", "if (false)", RANDOM),
+    "table-too-long": ("pass/tables.c", "LLVMIntULT", "LLVMIntNE", RANDOM),
+    "tagged-taken-for-pointer": ("pass/ir.c", "LLVMIntSGT", "LLVMIntNE", RANDOM),
+    "every-method-final": ("pass/finals.c", "method->final && ", "", RANDOM),
+    "sends-acquire-nothing": ("pass/ir.c", "(load, LLVMAtomicOrderingAcquire)", "(load, LLVMAtomicOrderingMonotonic)",
+                              "aarch64/orderings.c"),
+    "lowered-twice": ("pass/sends.c", "get_note(&p->ir, call, NOTE_LOWERED) || ", "", "fuzz/foreign_ir.test"),
+    "too-many-fields": ("pass/profile_file.c", "p->field_count == field_count && ", "field_count && ",
+                        "fuzz/profile_reader.c"),
+    "relay-in-sight": ("pass/prepare.c", "make_relay_opaque(p, (*declaration)->relay);", ";", "pass/relay_promises.c"),
+    "by-value-table-bound": ("pass/generics.c", "!is_passed_in_memory(p, generic, i)", "(is_passed_in_memory, true)",
+                             RANDOM),
+    "namesakes-share-a-copy": ("pass/generics.c", "if (i == LLVMCountParams(generic))", "if (true)",
+                               "values/specialise.test"),
+    "shadow-misses-stores": ("pass/existentials.c", "from = build_offset(&p->ir, existential, begin);", ";", RANDOM),
+    "shadow-misses-copies": ("pass/existentials.c",
+                             "from = build_offset(&p->ir, LLVMGetOperand(user, 1), begin - each->begin);", ";", RANDOM),
+    "locals-need-not-nest": ("pass/locals.c", "if (!encloses(p, outer->own, inner))", "if (false)", "values/pairs.c"),
+    "changing-local-marked": ("pass/locals.c", "!uses.escapes && uses.stores.count == 1", "uses.stores.count", RANDOM),
+    "pair-across-a-release": ("pass/pairs.c", "may_end_a_life(p, each) || ", "", RANDOM),
+    "pair-with-a-side-entry": ("pass/pairs.c", " || has_side_entry(&r)", "", "values/pairs.c"),
+    "last-release-inlined": ("pass/counts.c", "2 * MSV_COUNT_ONE, -", "MSV_COUNT_ONE, -", RANDOM),
+    "shared-release-lost": ("pass/counts.c", "place, count, changed,", "place, count, count,", "values/automatic.c"),
+}
