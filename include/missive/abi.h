@@ -157,16 +157,16 @@ typedef struct {
 
 enum { MSV_CLASS_FINAL = 1, MSV_CLASS_PRIVATE = 2, MSV_CLASS_ALLOCATED = 4, MSV_CLASS_META = 8 };
 
-/* What a class does for one key, in the form that sends read. runtime/slots.c states the protocol. */
+/* What a class does for one key, in the form that sends read. runtime/dispatch/ states the protocol. */
 typedef struct {
-    msv_key key; /* with one of the marks below added, unless `method` is what a full lookup gives now */
+    msv_key key; /* exactly the key, while `method` is what a full lookup gives now; otherwise see below */
     const msv_method *method;
     const msv_method *guard; /* the static record that the class runs for the key, if sends test for it */
     uint64_t accessor;       /* the key, below the field's offset, if the method is a plain getter or setter */
 } msv_entry;
 enum {
-    MSV_KEY_UNKNOWN = 2,
-    MSV_KEY_UNHANDLED = 6, /* the class has no method for it, and no forwarder */
+    MSV_KEY_UNKNOWN = 2,   /* in place of a key or an accessor; it matches none */
+    MSV_KEY_UNHANDLED = 6, /* added to a key: the class has no method for it, and no forwarder */
     MSV_ACCESSOR_SHIFT = 32
 };
 
@@ -281,6 +281,8 @@ typedef struct {
 } msv_target;
 
 MSV_API msv_target msv_lookup(const void *receiver, msv_site *site, msv_declaration *declaration);
+
+/* The site of a super send, for a front end that has no header. `reserved` is NULL. */
 MSV_API msv_site *msv_super(msv_request *request, const msv_method *running, void *reserved);
 
 MSV_API void msv_count_send(const void *receiver, msv_counted_send *send);

@@ -28,17 +28,6 @@
 #define MSV_ASSIGN(place, ...) MSV_ADOPT(place, msv_retain(MSV_CHECKED_REFERENCE(__typeof__(place), __VA_ARGS__)))
 #define MSV_ADOPT(place, ...) msv_release(msv_exchange(&(place), MSV_CHECKED_REFERENCE(__typeof__(place), __VA_ARGS__)))
 
-/* ---- The rest is how these are made. ---- */
-
-#define MSV_CHECKED_REFERENCE(Pointer, ...) MSV_STRICT_BEGIN(Pointer){__VA_ARGS__} MSV_STRICT_END
-
-/* The pass finds automatic locals by this name. */
-MSV_INLINE void msv_release_local(const void *local) { msv_release(msv_load_pointer(local)); }
-
-MSV_INLINE void *msv_exchange(void *place, const void *reference) {
-    void *old = msv_load_pointer(place);
-    __builtin_memcpy(place, &reference, sizeof reference);
-    return old;
-}
+#include "detail/automatic.h"
 
 #endif

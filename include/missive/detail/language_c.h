@@ -1,6 +1,6 @@
 /* What the macros need from the language, in C. language_cxx.h has the same names, and the same type codes. */
-#ifndef MISSIVE_LANGUAGE_C_H
-#define MISSIVE_LANGUAGE_C_H
+#ifndef MISSIVE_DETAIL_LANGUAGE_C_H
+#define MISSIVE_DETAIL_LANGUAGE_C_H
 
 #include "../abi.h"
 

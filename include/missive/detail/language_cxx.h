@@ -1,6 +1,6 @@
 /* What the macros need from the language, in C++. language_c.h says what each name means. */
-#ifndef MISSIVE_LANGUAGE_CXX_H
-#define MISSIVE_LANGUAGE_CXX_H
+#ifndef MISSIVE_DETAIL_LANGUAGE_CXX_H
+#define MISSIVE_DETAIL_LANGUAGE_CXX_H
 
 #include "../abi.h"
 

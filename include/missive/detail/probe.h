@@ -1,7 +1,7 @@
 /* The path of a send that the pass has not lowered: from the receiver to its class, to an entry of that class's table,
  * to the method. Whatever the table cannot answer goes to msv_lookup. Nothing here is for programs to use. */
-#ifndef MISSIVE_PROBE_H
-#define MISSIVE_PROBE_H
+#ifndef MISSIVE_DETAIL_PROBE_H
+#define MISSIVE_DETAIL_PROBE_H
 
 #include "macros.h"
 

@@ -1,6 +1,6 @@
 """check_reference.py: the reference names all that is public, and the manual names nothing that does not exist.
 
-A name is public if a header defines it above the line that says how the rest is made. Options come from each tool's
+A name is public if a header defines it, other than abi.h and those in detail/. Options come from each tool's
 --help and from the pass's table.
 """
 import re
@@ -9,21 +9,20 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
-HEADERS = sorted((ROOT / "include/missive").glob("*.h"))
-MACHINERY = {"abi.h", "macros.h", "language_c.h", "language_cxx.h"}
+HEADERS = sorted((ROOT / "include/missive").rglob("*.h"))
 NAME = r"(?:msv|MSV)_\w+"
 DEFINITIONS = [
     rf"^#define ({NAME})",
     rf"^(?:MSV_API|MSV_INLINE|typedef) [^(;{{]*?\b({NAME})[(;]",
     rf"^}} ({NAME});",
-    r"^MSV_FAST_SELECTOR_\(\d+, [^,]+, (\w+)",
+    r"^MSV_SELECTOR_\(\d+, [^,]+, (\w+)",
 ]
 
 
 def public_names():
     for header in HEADERS:
-        if header.name not in MACHINERY:
-            text = header.read_text().partition("The rest is how")[0]
+        if header.name != "abi.h" and header.parent.name != "detail":
+            text = header.read_text()
             for pattern in DEFINITIONS:
                 yield from re.findall(pattern, text, re.MULTILINE)
 

@@ -1,0 +1,61 @@
+/* How a selector is declared, for send.h. */
+#ifndef MISSIVE_DETAIL_SELECTOR_H
+#define MISSIVE_DETAIL_SELECTOR_H
+
+#include "probe.h"
+#include "registration.h"
+#include "types.h"
+
+enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
+
+/* gcc is not made to emit a relay that nothing calls. */
+#ifdef __clang__
+#define MSV_FOR_THE_PASS(relay) (msv_code) relay
+#else
+#define MSV_FOR_THE_PASS(relay) 0
+#endif
+
+/* For MSV_EACH over a selector's argument types, which it numbers from the last. */
+#define MSV_ARGUMENT_TYPEDEF(name, n, T) typedef MSV_ARGUMENT_TYPE(T) msv_argument##n##_##name;
+#define MSV_ARGUMENT_CODE(name, n, T) , MSV_TYPE_CODE(msv_argument##n##_##name)
+#define MSV_PROBE_ARGUMENT(name, n, T) !--msv_place ? MSV_TAKE_FIRST_BYTE(msv_argument##n##_##name):
+#define MSV_PARAMETER(name, n, T) , msv_argument##n##_##name msv_argument##n
+#define MSV_ARGUMENT(name, n, T) , msv_argument##n
+#define MSV_OR_AGGREGATE(name, n, T) || MSV_IS_AGGREGATE(msv_argument##n##_##name)
+
+/* A selector is a few types, a declaration and a relay. The relay is the whole send: it finds the method and calls it, or
+ * yields zero. Every file that sees a selector pays to parse all this, so it is kept short. */
+#define MSV_SELECTOR_(entry, Result, name, ...) \
+    MSV_SELECTOR_OF_LENGTH(MSV_TAIL_LENGTH(__VA_ARGS__), entry, Result, name, __VA_ARGS__)
+#define MSV_SELECTOR_OF_LENGTH(length, entry, Result, name, ...)                  \
+    MSV_ASSERT(length <= MSV_MAX_ARGUMENTS, #name " has more than 12 arguments"); \
+    MSV_DECLARE_SELECTOR(MSV_JOIN_(MSV_EACH_, length), entry, Result, name, __VA_ARGS__)
+// clang-format off
+#define MSV_DECLARE_SELECTOR(each, entry, Result, name, ...)                                                        \
+    enum { msv_known_selector_##name, msv_fast_entry_##name = entry };                                              \
+    typedef MSV_PASSED_TYPE(Result) msv_zero_##name;                                                                \
+    typedef MSV_RESULT_TYPE_GIVEN(Result, msv_zero_##name) msv_result_##name;                                       \
+    each(MSV_ARGUMENT_TYPEDEF, __VA_ARGS__)                                                                         \
+    typedef msv_result_##name msv_signature_##name(void *, const msv_method *each(MSV_PARAMETER, __VA_ARGS__));     \
+    MSV_RELAY msv_result_##name msv_send_##name(const void *, msv_site *each(MSV_PARAMETER, __VA_ARGS__));          \
+    MSV_TYPE_PROBE(msv_probe_##name) {                                                                              \
+        return each(MSV_PROBE_ARGUMENT, __VA_ARGS__) MSV_TAKE_FIRST_BYTE(msv_zero_##name);                          \
+    }                                                                                                               \
+    static msv_declaration msv_declaration_##name = {                                                               \
+        MSV_DECLARATION_TAG, entry, 0, 0, MSV_FOR_THE_PASS(msv_send_##name), #name, #Result ", " #__VA_ARGS__,      \
+        {MSV_SAME_TYPE(Result, void) ? (uint32_t)MSV_KIND_VOID                                                      \
+                                     : MSV_TYPE_CODE(msv_zero_##name) each(MSV_ARGUMENT_CODE, __VA_ARGS__)},        \
+        MSV_IS_AGGREGATE(msv_zero_##name) each(MSV_OR_AGGREGATE, __VA_ARGS__) ? msv_probe_##name : 0};              \
+    __extension__ static inline msv_result_##name msv_send_##name(                                                  \
+            const void *msv_self, msv_site *msv_at each(MSV_PARAMETER, __VA_ARGS__)) {                              \
+        msv_target msv_to = msv_find_target(msv_self, msv_at, &msv_declaration_##name, entry);                      \
+        if (msv_to.method)                                                                                          \
+            return ((msv_signature_##name *)MSV_CODE_OF(msv_to.method))(                                            \
+                msv_to.receiver, msv_to.method each(MSV_ARGUMENT, __VA_ARGS__));                                    \
+        static const msv_zero_##name msv_zero MSV_ZEROED;                                                           \
+        return (msv_result_##name)msv_zero;                                                                         \
+    }                                                                                                               \
+    typedef struct { msv_cache made_for_##name; } msv_cache_for_##name
+// clang-format on
+
+#endif
