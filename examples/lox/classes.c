@@ -107,7 +107,7 @@ static Value new_instance(Class *cls) {
     instance->cls = msv_retain(cls);
     instance->fields = inline_fields(instance);
     instance->capacity = cls->field_count;
-    return from_object(instance);
+    return instance;
 }
 
 MSV_METHOD(Instance, void, dealloc) {
@@ -139,7 +139,7 @@ Value new_class(const char *name, Class *superclass, const List *methods, Frame 
         if (definition->is_initialiser)
             cls->initialiser = method;
     }
-    return from_object(cls);
+    return cls;
 }
 
 /* This may run inside the dealloc of the last instance. Missive frees the classes once that is over. */

@@ -56,9 +56,7 @@ MSV_METHOD(Not, Value, evaluate, Frame *frame) { return from_bool(!holds(self->b
 
 MSV_METHOD(Negate, Value, evaluate, Frame *frame) {
     Value operand = MSV_SEND(self->base.operand, evaluate, frame);
-    if (UNLIKELY(!is_number(operand)))
-        runtime_error(line_of(self), "Operand must be a number.");
-    return from_number(-as_number(operand));
+    return from_double(-take_double(operand, line_of(self), "Operand must be a number."));
 }
 
 typedef struct {
@@ -70,39 +68,71 @@ static inline Operands operands_of(const Binary *node, Frame *frame) {
     return (Operands){left, MSV_SEND(node->right, evaluate, frame)};
 }
 
-static bool are_numbers(Operands operands) { return is_number(operands.left) && is_number(operands.right); }
+static bool are_integers(Operands operands) {
+    return has_tag(operands.left, INTEGER_TAG) && has_tag(operands.right, INTEGER_TAG);
+}
 
 static void release_both(Operands operands) {
     release(operands.left);
     release(operands.right);
 }
 
-#define NUMERIC_OPERATOR(Class, sign, from_result)                                   \
-    MSV_METHOD(Class, Value, evaluate, Frame *frame) {                               \
-        Operands operands = operands_of(&self->base, frame);                         \
-        if (UNLIKELY(!are_numbers(operands)))                                        \
-            runtime_error(line_of(self), "Operands must be numbers.");               \
-        return from_result(as_number(operands.left) sign as_number(operands.right)); \
+typedef struct {
+    double left, right;
+} Doubles;
+
+/* Takes over the operands' references. */
+static inline Doubles take_doubles(const void *node, Operands operands, const char *complaint) {
+    int line = line_of(node);
+    return (Doubles){take_double(operands.left, line, complaint), take_double(operands.right, line, complaint)};
+}
+
+static const char needs_numbers[] = "Operands must be numbers.";
+
+/* These give the same answer for two integers as for their doubles, so they need not convert them. */
+#define EXACT_OPERATOR(Class, sign, from_integer_result, from_double_result)                         \
+    MSV_METHOD(Class, Value, evaluate, Frame *frame) {                                               \
+        Operands operands = operands_of(&self->base, frame);                                         \
+        if (LIKELY(are_integers(operands)))                                                          \
+            return from_integer_result(msv_payload(operands.left) sign msv_payload(operands.right)); \
+        Doubles doubles = take_doubles(self, operands, needs_numbers);                               \
+        return from_double_result(doubles.left sign doubles.right);                                  \
     }
-NUMERIC_OPERATOR(Subtract, -, from_number)
-NUMERIC_OPERATOR(Multiply, *, from_number)
-NUMERIC_OPERATOR(Divide, /, from_number)
-NUMERIC_OPERATOR(Less, <, from_bool)
-NUMERIC_OPERATOR(LessOrEqual, <=, from_bool)
-NUMERIC_OPERATOR(Greater, >, from_bool)
-NUMERIC_OPERATOR(GreaterOrEqual, >=, from_bool)
+EXACT_OPERATOR(Subtract, -, from_integer, from_double)
+EXACT_OPERATOR(Less, <, from_bool, from_bool)
+EXACT_OPERATOR(LessOrEqual, <=, from_bool, from_bool)
+EXACT_OPERATOR(Greater, >, from_bool, from_bool)
+EXACT_OPERATOR(GreaterOrEqual, >=, from_bool, from_bool)
+
+/* A product or quotient of integers may be -0, or no integer at all. */
+static inline Doubles double_operands_of(const Binary *node, Frame *frame) {
+    Operands operands = operands_of(node, frame);
+    if (are_integers(operands))
+        return (Doubles){(double)msv_payload(operands.left), (double)msv_payload(operands.right)};
+    return take_doubles(node, operands, needs_numbers);
+}
+
+MSV_METHOD(Multiply, Value, evaluate, Frame *frame) {
+    Doubles doubles = double_operands_of(&self->base, frame);
+    return from_double(doubles.left * doubles.right);
+}
+
+MSV_METHOD(Divide, Value, evaluate, Frame *frame) {
+    Doubles doubles = double_operands_of(&self->base, frame);
+    return from_double(doubles.left / doubles.right);
+}
 
 MSV_METHOD(Add, Value, evaluate, Frame *frame) {
     Operands operands = operands_of(&self->base, frame);
-    if (are_numbers(operands))
-        return from_number(as_number(operands.left) + as_number(operands.right));
-    const String *left = MSV_SEND(as_object(operands.left), as_string);
-    const String *right = MSV_SEND(as_object(operands.right), as_string);
-    if (!left || !right)
-        runtime_error(line_of(self), "Operands must be two numbers or two strings.");
-    Value sum = concatenate(left, right);
-    release_both(operands);
-    return sum;
+    if (LIKELY(are_integers(operands)))
+        return from_integer(msv_payload(operands.left) + msv_payload(operands.right));
+    if (MSV_SEND(operands.left, as_string) && MSV_SEND(operands.right, as_string)) {
+        Value joined = concatenate(operands.left, operands.right);
+        release_both(operands);
+        return joined;
+    }
+    Doubles doubles = take_doubles(self, operands, "Operands must be two numbers or two strings.");
+    return from_double(doubles.left + doubles.right);
 }
 
 static inline bool has_equal_operands(const Binary *node, Frame *frame) {
@@ -129,13 +159,13 @@ MSV_METHOD(Or, Value, evaluate, Frame *frame) { return short_circuit(&self->base
 /* ---- Properties ---- */
 
 __attribute__((cold, noreturn)) static void no_such_property(const void *node, Value object) {
-    if (!MSV_SEND(as_object(object), is_instance))
+    if (!MSV_SEND(object, is_instance))
         runtime_error(line_of(node), "Only instances have properties.");
     runtime_error(line_of(node), "Undefined property '%s'.", name_of(node)->text);
 }
 
 static inline Property property_of(Get *node, Value object) {
-    Property property = MSV_SEND_CACHED(as_object(object), &node->getter, get_property);
+    Property property = MSV_SEND_CACHED(object, &node->getter, get_property);
     if (UNLIKELY(!exists(property.field) && !property.method))
         no_such_property(node, object);
     return property;
@@ -159,23 +189,23 @@ MSV_METHOD(GetOfLocal, Value, evaluate, Frame *frame) {
 
 MSV_METHOD(Set, Value, evaluate, Frame *frame) {
     Value object = MSV_SEND(self->object, evaluate, frame);
-    if (UNLIKELY(!MSV_SEND(as_object(object), is_instance)))
+    if (UNLIKELY(!MSV_SEND(object, is_instance)))
         runtime_error(line_of(self), "Only instances have fields.");
     Value value = MSV_SEND(self->value, evaluate, frame);
-    MSV_SEND_CACHED(as_object(object), &self->setter, set_property, retain(value));
+    MSV_SEND_CACHED(object, &self->setter, set_property, retain(value));
     release(object);
     return value;
 }
 
 MSV_METHOD(SetOfThis, Value, execute, Frame *frame) {
     Value value = MSV_SEND(self->base.value, evaluate, frame);
-    MSV_SEND_CACHED(as_object(frame->slots[RECEIVER_SLOT]), &self->base.setter, set_property, value);
+    MSV_SEND_CACHED(frame->slots[RECEIVER_SLOT], &self->base.setter, set_property, value);
     return NO_VALUE;
 }
 
 static Function *super_method(Super *node, Frame *frame, Value receiver) {
     Value superclass = MSV_SEND(node->superclass, evaluate, frame);
-    Function *method = find_method(as_object(superclass), &node->getter);
+    Function *method = find_method(superclass, &node->getter);
     if (UNLIKELY(!method))
         no_such_property(node, receiver);
     release(superclass);
@@ -193,9 +223,7 @@ MSV_METHOD(Super, Value, evaluate, Frame *frame) {
 
 /* Takes over the callee's reference. */
 static inline Value call_value(Value callee, const Call *node, Frame *frame) {
-    if (UNLIKELY(!is_object(callee)))
-        refuse_call(node, frame, NOT_CALLABLE);
-    Value result = MSV_SEND(as_object(callee), call, node, frame);
+    Value result = MSV_SEND(callee, call, node, frame);
     release(callee);
     return result;
 }
@@ -228,14 +256,12 @@ MSV_METHOD(Declare, Value, execute, Frame *frame) {
     return NO_VALUE;
 }
 
-MSV_METHOD(FunctionValue, Value, evaluate, Frame *frame) {
-    return from_object(new_function(self->definition, frame, NULL));
-}
+MSV_METHOD(FunctionValue, Value, evaluate, Frame *frame) { return new_function(self->definition, frame, NULL); }
 
 MSV_METHOD(ClassValue, Value, evaluate, Frame *frame) {
     Value *super = &frame->slots[self->super_slot];
     store(super, self->superclass ? MSV_SEND(self->superclass, evaluate, frame) : NIL);
-    Class *superclass = MSV_SEND(as_object(*super), as_class);
+    Class *superclass = MSV_SEND(*super, as_class);
     if (self->superclass && !superclass)
         runtime_error(line_of(self->superclass), "Superclass must be a class.");
     Value cls = new_class(name_of(self)->text, superclass, &self->methods, frame);
@@ -252,7 +278,7 @@ MSV_METHOD(Expression, Value, execute, Frame *frame) {
 
 MSV_METHOD(Print, Value, execute, Frame *frame) {
     Value value = MSV_SEND(self->value, evaluate, frame);
-    print_value(value);
+    MSV_SEND(value, print);
     putchar('\n');
     release(value);
     return NO_VALUE;

@@ -55,13 +55,12 @@ static Upvalue *capture_variable(const Capture *capture, Frame *enclosing, Value
 
 MSV_DEFINE_STATIC_CLASS(Function, Object);
 
-Function *new_function(const Definition *definition, Frame *enclosing, const Class *owner) {
+Function *new_function(const Definition *definition, Frame *enclosing, Class *owner) {
     const List *captures = &definition->captures;
     Function *function = allocated(msv_new_with_bytes(MSV_CLASS(Function), captures->count * sizeof(Upvalue *)));
     function->definition = definition;
     for (size_t i = 0; i < captures->count; i++)
-        function->upvalues[i] =
-            capture_variable(captures->items[i], enclosing, owner ? from_object(owner) : from_object(function));
+        function->upvalues[i] = capture_variable(captures->items[i], enclosing, owner ? owner : (Value)function);
     return function;
 }
 
@@ -120,7 +119,7 @@ typedef struct {
 MSV_DEFINE_STATIC_CLASS(BoundMethod, Object);
 
 Value bind_method(Function *method, Value receiver) {
-    return from_object(allocated(MSV_NEW(BoundMethod, .receiver = retain(receiver), .method = msv_retain(method))));
+    return allocated(MSV_NEW(BoundMethod, .receiver = retain(receiver), .method = msv_retain(method)));
 }
 
 MSV_METHOD(BoundMethod, void, dealloc) {
@@ -141,7 +140,7 @@ typedef struct {
 } Clock;
 MSV_DEFINE_STATIC_CLASS(Clock, Object);
 
-Value new_clock(void) { return from_object(allocated(MSV_NEW(Clock))); }
+Value new_clock(void) { return allocated(MSV_NEW(Clock)); }
 
 MSV_METHOD(Clock, void, print) { fputs("<native fn>", stdout); }
 
@@ -150,5 +149,5 @@ MSV_METHOD(Clock, Value, call, const Call *call, Frame *caller) {
         refuse_call(call, caller, 0);
     struct timespec now;
     timespec_get(&now, TIME_UTC);
-    return from_number((double)now.tv_sec + (double)now.tv_nsec / 1e9);
+    return from_double((double)now.tv_sec + (double)now.tv_nsec / 1e9);
 }

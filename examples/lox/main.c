@@ -50,6 +50,8 @@ int main(int argc, char **argv) {
         return EX_USAGE;
     }
     find_stack_floor();
+    register_constants();
+    register_numbers();
     Definition *script = parse(scan_file(argv[1]));
     if (!had_compile_error)
         resolve_script(script);

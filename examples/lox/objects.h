@@ -1,8 +1,7 @@
-/* The values that live on the heap. Missive counts their references, and each kind is a Missive class. */
+/* The kinds of value. Each is a Missive class, and Missive counts the references of those on the heap. */
 #ifndef LOX_OBJECTS_H
 #define LOX_OBJECTS_H
 
-#include "support.h"
 #include "value.h"
 
 typedef struct Call Call;
@@ -52,7 +51,7 @@ struct Frame {
 };
 
 /* `owner` is the class of a method, and NULL for a function. */
-Function *new_function(const Definition *definition, Frame *enclosing, const Class *owner);
+Function *new_function(const Definition *definition, Frame *enclosing, Class *owner);
 Value bind_method(Function *method, Value receiver);
 Value new_clock(void);
 void close_upvalues(Frame *frame, size_t first_slot);
@@ -88,18 +87,16 @@ Function *find_method(const Class *cls, Getter *getter);
 /* ---- What every Object understands; values.c has the defaults. ---- */
 
 MSV_SELECTOR(void, print);
-MSV_SELECTOR(bool, equals, Value); /* asked only about another object */
+MSV_SELECTOR(bool, equals, Value);
 MSV_SELECTOR(Value, call, const Call *, Frame *);
 MSV_SELECTOR(String *, as_string);
 MSV_SELECTOR(Class *, as_class);
 MSV_SELECTOR(bool, is_instance);
 
-void print_value(Value value);
-
 static inline bool values_equal(Value a, Value b) {
-    if (is_number(a) && is_number(b))
-        return as_number(a) == as_number(b);
-    return identical(a, b) || (is_object(a) && is_object(b) && MSV_SEND(as_object(a), equals, b));
+    if (msv_is_tagged(a) && msv_is_tagged(b))
+        return a == b;
+    return MSV_SEND(a, equals, b);
 }
 
 #endif

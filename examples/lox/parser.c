@@ -53,7 +53,7 @@ static Node *primary(Parser *parser) {
     if (accept(parser, IDENTIFIER) || accept(parser, KEYWORD_THIS))
         return variable(token);
     if (accept(parser, NUMBER))
-        return literal(token, from_number(strtod(keep_text(token->start, token->length), NULL)));
+        return literal(token, from_double(strtod(keep_text(token->start, token->length), NULL)));
     if (accept(parser, STRING))
         return literal(token, new_string(token->start + 1, token->length - 2));
     if (accept(parser, KEYWORD_TRUE) || accept(parser, KEYWORD_FALSE))

@@ -13,14 +13,14 @@ static String *blank_string(size_t length) {
 Value new_string(const char *text, size_t length) {
     String *string = blank_string(length);
     memcpy(string->text, text, length);
-    return from_object(string);
+    return string;
 }
 
 Value concatenate(const String *left, const String *right) {
     String *string = blank_string(left->length + right->length);
     memcpy(string->text, left->text, left->length);
     memcpy(string->text + left->length, right->text, right->length);
-    return from_object(string);
+    return string;
 }
 
 MSV_METHOD(String, String *, as_string) { return self; }
@@ -28,6 +28,6 @@ MSV_METHOD(String, String *, as_string) { return self; }
 MSV_METHOD(String, void, print) { fwrite(self->text, 1, self->length, stdout); }
 
 MSV_METHOD(String, bool, equals, Value value) {
-    const String *other = MSV_SEND(as_object(value), as_string);
+    const String *other = MSV_SEND(value, as_string);
     return other && other->length == self->length && memcmp(other->text, self->text, self->length) == 0;
 }

@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Lox cannot catch an error, so this prints it and ends the process. */

@@ -1,61 +1,61 @@
-/* Values. Each is one word:
- *     below 2^48   the address of an Object, or 0 for no value at all
- *     from 2^48    nil, false and true
- *     from 2^49    a double's bits plus 2^49, which only a NaN that arithmetic never makes could overflow
- * Missive's tagged values have 60 bits, too few for a double. A function that returns a Value gives its caller a
- * reference, and one that takes a Value borrows it, unless its comment says otherwise. */
+/* Values. Every one is a receiver: nil, the booleans and nearly all numbers are tagged, and the rest are on the heap.
+ * A function that returns a Value gives its caller a reference, and one that takes a Value borrows it, unless its
+ * comment says otherwise. */
 #ifndef LOX_VALUE_H
 #define LOX_VALUE_H
 
+#include "support.h"
 #include <missive.h>
 #include <string.h>
 
-typedef struct {
-    uint64_t bits;
-} Value;
+typedef void *Value;
 
-#define FIRST_CONSTANT (1ULL << 48)
-#define FIRST_NUMBER (1ULL << 49)
+enum { INTEGER_TAG, SMALL_DOUBLE_TAG, BOOLEAN_TAG, NIL_TAG };
+
+/* Each gives some of the tags their classes, before any value is sent to. */
+void register_constants(void);
+void register_numbers(void);
 
 /* What an undefined global or a missing field holds, and what a statement yields unless it returns. */
-#define NO_VALUE ((Value){0})
-#define NIL ((Value){FIRST_CONSTANT})
-#define FALSE ((Value){FIRST_CONSTANT + 1})
-#define TRUE ((Value){FIRST_CONSTANT + 2})
+#define NO_VALUE NULL
+#define NIL msv_tagged(NIL_TAG, 0)
+#define FALSE msv_tagged(BOOLEAN_TAG, false)
+#define TRUE msv_tagged(BOOLEAN_TAG, true)
 
-static inline bool identical(Value a, Value b) { return a.bits == b.bits; }
-static inline bool exists(Value value) { return !identical(value, NO_VALUE); }
-static inline bool is_truthy(Value value) { return !identical(value, NIL) && !identical(value, FALSE); }
-static inline bool is_number(Value value) { return value.bits >= FIRST_NUMBER; }
-static inline bool is_object(Value value) { return value.bits < FIRST_CONSTANT; }
+static inline bool has_tag(Value value, unsigned tag) { return msv_is_tagged(value) && msv_tag(value) == tag; }
 
+static inline bool exists(Value value) { return value != NO_VALUE; }
+static inline bool is_truthy(Value value) { return value != NIL && value != FALSE; }
 static inline Value from_bool(bool truth) { return truth ? TRUE : FALSE; }
-static inline Value from_object(const void *object) { return (Value){(uintptr_t)object}; }
-static inline Value from_number(double number) {
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return (Value){bits + FIRST_NUMBER};
+
+/* ---- Numbers, which all behave as doubles; numbers.c has their forms. ---- */
+
+/* Up to here, every integer is a double. */
+#define LARGEST_INTEGER ((int64_t)1 << 53)
+
+Value from_double(double number);
+
+/* Takes over the value's reference. If it is not a number, the complaint is a run-time error. */
+double take_double(Value value, int line, const char *complaint);
+
+/* Rounds as a double would. */
+static inline Value from_integer(int64_t integer) {
+    if (UNLIKELY(integer < -LARGEST_INTEGER || integer > LARGEST_INTEGER))
+        return from_double((double)integer);
+    return msv_tagged(INTEGER_TAG, integer);
 }
 
-static inline double as_number(Value value) {
-    uint64_t bits = value.bits - FIRST_NUMBER;
-    double number;
-    memcpy(&number, &bits, sizeof number);
-    return number;
-}
-
-/* NULL for any other kind of value, so that a send to it yields zero. */
-static inline void *as_object(Value value) { return is_object(value) ? (void *)(uintptr_t)value.bits : NULL; }
+/* ---- References. Missive ignores a tagged value too, but these save the call. ---- */
 
 static inline Value retain(Value value) {
-    if (is_object(value))
-        msv_retain(as_object(value));
+    if (!msv_is_tagged(value))
+        msv_retain(value);
     return value;
 }
 
 static inline void release(Value value) {
-    if (is_object(value))
-        msv_release(as_object(value));
+    if (!msv_is_tagged(value))
+        msv_release(value);
 }
 
 /* Takes over the reference to `value`. */

@@ -7,11 +7,15 @@ Each .lox file here holds scripts that start at a line `// case: NAME`. Comments
     // fails: TEXT       a run-time error
 """
 
+import itertools
+import math
+import operator
 import re
 import resource
 import subprocess
 import sys
 import tempfile
+from decimal import Decimal
 from pathlib import Path
 
 LOX, *GROUPS = sys.argv[1:]
@@ -66,9 +70,48 @@ def cases(file):
 
 
 def language():
-    for file in ("basics.lox", "functions.lox", "classes.lox", "compile-errors.lox", "run-errors.lox", "garbage.lox"):
-        for name, source in cases(file):
+    for file in ("basics", "numbers", "functions", "classes", "compile-errors", "run-errors", "garbage"):
+        for name, source in cases(f"{file}.lox"):
             expect(name, run_source(source.replace("ROUNDS", "50")), expectation(source))
+
+
+def divide(a, b):
+    return a / b if b else a * math.copysign(math.inf, b)
+
+
+OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": divide, "==": operator.eq, "!=": operator.ne,
+             "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+def edge_numbers():
+    """Those on each side of every boundary between the forms of a number, and of a payload's range."""
+    sizes = [0.0, 0.1, 3.0, 94906267.0, 5e-324, sys.float_info.max, math.inf]
+    for power in (2.0**exponent for exponent in (-64, 0, 52, 53, 59, 63, 64)):
+        sizes += [math.nextafter(power, 0), power, math.nextafter(power, math.inf)]
+    return [math.nan, *sizes, *(-size for size in sizes)]
+
+
+def in_lox(number):
+    if math.isnan(number):
+        return "(0 / 0)"
+    return f"({math.copysign(1, number)} / 0)" if math.isinf(number) else f"({Decimal(number):f})"
+
+
+def arithmetic():
+    """Every operator gives what Python's doubles do, for every pair of edge numbers."""
+    numbers = edge_numbers()
+    script = [f"var n{i} = {in_lox(number)};" for i, number in enumerate(numbers)]
+    wanted = []
+    for (i, a), (j, b) in itertools.product(enumerate(numbers), repeat=2):
+        for sign, operation in OPERATORS.items():
+            script.append(f"print n{i} {sign} n{j};")
+            wanted.append((f"{a!r} {sign} {b!r}", operation(a, b)))
+    status, output, errors = run_source("\n".join(script))
+    lines = output.splitlines()
+    expect("arithmetic", (status, len(lines), errors), (0, len(wanted), ""))
+    for (name, result), line in zip(wanted, lines):
+        printed = line == "true" if line in ("true", "false") else float(line)
+        expect(name, repr(printed), repr(result))
 
 
 def memory():
@@ -147,5 +190,5 @@ def files():
 
 
 for group in GROUPS:
-    {"language": language, "memory": memory, "limits": limits, "files": files}[group]()
+    {"language": language, "arithmetic": arithmetic, "memory": memory, "limits": limits, "files": files}[group]()
 sys.exit(f"{len(failures)} failed" if failures else 0)
