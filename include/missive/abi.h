@@ -50,7 +50,7 @@ typedef struct msv_method msv_method;
 typedef struct msv_selector msv_selector;
 typedef void (*msv_code)(void);
 
-/* What a send looks for in a class's table: its selector's key, or for a super send the address of the running method.
+/* What a send looks for in a class's table: its selector's key, or for a super send one made from the running method.
  * A selector's key is 1 plus a multiple of an entry's size, and those that are interned together are neighbours.
  * No entry has the key 0. */
 typedef uintptr_t msv_key;
@@ -176,7 +176,8 @@ struct msv_class {
     uint32_t mask;
     uint32_t instance_alignment;
     const msv_method *const *fast; /* MSV_FAST_ENTRIES of them, each NULL or what a full lookup gives now */
-    const msv_method *near_guards[MSV_NEAR_GUARDS]; /* copies of some entries' guards, one load away */
+    /* Copies of some entries' guards, one load away. One is NULL only if no guard has ever had a claim to it. */
+    const msv_method *near_guards[MSV_NEAR_GUARDS];
     struct msv_class_state *state;
     void *object; /* the one object whose own methods this class holds, or NULL */
     msv_class *parent;

@@ -64,16 +64,34 @@ MSV_INLINE msv_target msv_find_target(const void *receiver, msv_site *site, msv_
     return msv_target_of(NULL, NULL);
 }
 
-/* Only a super send of the running method's own selector has an entry. */
-MSV_INLINE msv_site *msv_next_site(msv_request *request, const msv_declaration *declaration) {
-    if (MSV_LIKELY(request->running->selector == __atomic_load_n(&declaration->selector, __ATOMIC_RELAXED)))
-        request->site.key = (uintptr_t)request->running;
-    return &request->site;
+/* The key of a super send of the running method's own selector is that method's address. For another selector, the top
+ * bits hold the selector's number too, so no two keys are equal. Where the two do not fit, it is 0, which has no entry. */
+enum { MSV_ADDRESS_BITS = 48 };
+MSV_INLINE msv_key msv_key_after(const msv_method *running, msv_key selector_key) {
+    uintptr_t address = (uintptr_t)running, number = selector_key / sizeof(msv_entry) + 1;
+    bool fits = selector_key && address >> MSV_ADDRESS_BITS == 0 && number >> (64 - MSV_ADDRESS_BITS) == 0;
+    return MSV_LIKELY(fits) ? number << MSV_ADDRESS_BITS | (address ^ selector_key) : 0;
+}
+
+MSV_INLINE bool msv_runs_for(const msv_method *running, const msv_declaration *declaration) {
+    return running->selector == __atomic_load_n(&declaration->selector, __ATOMIC_RELAXED);
 }
 
 /* The pass knows a super send by this name. */
 MSV_INLINE msv_site *msv_super_site(msv_request *request, const msv_declaration *declaration) {
-    return msv_next_site(request, declaration);
+    const msv_method *running = request->running;
+    if (MSV_LIKELY(msv_runs_for(running, declaration)))
+        request->site.key = (uintptr_t)running;
+    else
+        request->site.key = msv_key_after(running, msv_key_of(declaration));
+    return &request->site;
+}
+
+/* If the declaration is another selector's, msv_lookup must check its types. */
+MSV_INLINE msv_site *msv_next_site(msv_request *request, const msv_declaration *declaration) {
+    if (MSV_LIKELY(msv_runs_for(request->running, declaration)))
+        request->site.key = (uintptr_t)request->running;
+    return &request->site;
 }
 
 #endif
