@@ -2,7 +2,8 @@
  *     define weak_odr hidden void @missive.unlowered() "dontcall-warn"="..." { call void @missive.unlowered() ... }
  * The link step (tools/link/ld) looks for that name to choose a linker that can run the pass. If the module gets to
  * any code generator without the pass, the call makes LLVM print the warning. */
-#include "deferral.h"
+#include "model/model.h"
+#include "pass.h"
 
 static const char marker_name[] = "missive.unlowered";
 static const char warning[] = "this link did not run Missive's pass, so sends that were compiled with -flto take the "
@@ -49,11 +50,6 @@ static void set_used(program *p, LLVMValueRef function, bool is_used) {
     LLVMSetSection(list, "llvm.metadata");
 }
 
-static void add_flag(program *p, LLVMValueRef function, const char *name) {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, LLVMCreateEnumAttribute(p->ir.context, kind, 0));
-}
-
 void mark_unlowered(program *p) {
     if (LLVMGetNamedFunction(p->ir.module, marker_name))
         return;
@@ -61,8 +57,8 @@ void mark_unlowered(program *p) {
     LLVMValueRef marker = LLVMAddFunction(p->ir.module, marker_name, type);
     LLVMSetLinkage(marker, LLVMWeakODRLinkage);
     LLVMSetVisibility(marker, LLVMHiddenVisibility);
-    add_flag(p, marker, "noinline");
-    add_flag(p, marker, "optnone");
+    add_function_attribute(&p->ir, marker, "noinline");
+    add_function_attribute(&p->ir, marker, "optnone");
     LLVMAddTargetDependentFunctionAttr(marker, "dontcall-warn", warning);
 
     build_at_end(&p->ir, LLVMAppendBasicBlockInContext(p->ir.context, marker, ""));

@@ -1,7 +1,8 @@
 /* Options. A compiler gives them as -mllvm -missive-NAME=VALUE. The linker parses its -mllvm options before it loads
  * a plugin, so there they come from the objects, which record what they were compiled with, and then from
  * MISSIVE_LINK_OPTIONS, which holds one NAME=VALUE a line. */
-#include "deferral.h"
+#include "model/model.h"
+#include "pass.h"
 #include <stdlib.h>
 
 enum { MAX_WAYS = 8 };
@@ -11,12 +12,13 @@ static const char recorded[] = "missive.options";
 static const char *const names[] = {MISSIVE_OPTIONS(OPTION_NAME)};
 
 static void read_lines(program *p, const char *text, const char **values) {
-    for (size_t length; text && *text; text += length + (text[length] == '\n')) {
-        length = strcspn(text, "\n");
-        size_t name_length = strcspn(text, "=\n");
+    char *rest = (char *)format_text(p->ir.arena, "%s", text ? text : "");
+    while (rest) {
+        char *value = strsep(&rest, "\n");
+        const char *name = strsep(&value, "=");
         for (option_id id = 0; id < OPTION_COUNT; id++)
-            if (name_length < length && strlen(names[id]) == name_length && !memcmp(names[id], text, name_length))
-                values[id] = format_text(p->ir.arena, "%.*s", (int)(length - name_length - 1), text + name_length + 1);
+            if (value && strcmp(names[id], name) == 0)
+                values[id] = value;
     }
 }
 

@@ -1,24 +1,29 @@
 /* The order of the stages.
  *
- *   Before any inlining   prepare.c       notes what the macros knew about each send, and applies or gathers a profile
- *                         locals.c        marks the automatic locals
- *                         generics.c      copies generic functions for the types that they are applied to
- *                         existentials.c  keeps the tables of local existentials in sight
- *   After LLVM's inliner  locals.c        removes the retains and releases that another local makes needless
- *                         generics.c      again, for the types that inlining or linking has brought to light
- *                         pairs.c         removes the retains and releases that cancel
- *                         accessors.c     records the offsets of plain getters and setters
- *                         guards.c        inlines visible methods: final ones outright (finals.c), others behind guards
- *   Last                  pairs.c         again
- *                         counts.c        inlines the common case of the retains and releases that are left
- *                         entries.c       turns the guards that are left into loads
- *                         caches.c        gives every remaining send its inline cache
- *                         stepping.c      at -O0 -g, lets a debugger step from a miss into the method
+ *   Before any inlining   relays/prepare.c         notes what the macros knew about each send; gathers or applies a profile
+ *                         counting/locals.c        marks the automatic locals
+ *                         generics/generics.c      copies generic functions for the types that they are applied to
+ *                         generics/existentials.c  keeps the tables of local existentials in sight
+ *   After LLVM's inliner  counting/nesting.c       removes the retains and releases that another local makes needless
+ *                         generics/generics.c      again, for the types that inlining or linking has brought to light
+ *                         counting/pairs.c         removes the retains and releases that cancel
+ *                         caches/accessors.c       records the offsets of plain getters and setters
+ *                         guards/guards.c          inlines visible methods: final ones outright, others behind guards
+ *   Last                  counting/pairs.c         again
+ *                         counting/counts.c        inlines the common case of the retains and releases that are left
+ *                         guards/lowering.c        turns the guards that are left into loads
+ *                         caches/plans.c           gives every remaining send an inline cache, a probe or neither
+ *                         relays/stepping.c        at -O0 -g, lets a debugger step from a miss into the method
+ *                         relays/declarations.c    drops the relays that nothing calls, and shares the declarations
  *
  * Until the last step a send is one ordinary call, so LLVM's inliner prices it as a call and every inlined copy gets a
  * cache of its own. Any stage may be skipped: a send that is left alone is still correct. */
-#include "deferral.h"
-#include "values.h"
+#include "pass.h"
+#include "caches/caches.h"
+#include "counting/counting.h"
+#include "generics/generics.h"
+#include "guards/guards.h"
+#include "relays/relays.h"
 
 /* Sanitizers instrument before the link, and would not see what is lowered in it. */
 static bool is_sanitized(LLVMModuleRef module) {
@@ -49,7 +54,8 @@ static void run_stages(program *p, pipeline_point point) {
     if (point == AT_START)
         return;
     merge_locals(p);
-    bool early = point != AT_LAST && point != AT_LINK_LAST, last = point != AT_EARLY && point != AT_LINK_EARLY;
+    bool early = point == AT_EARLY || point == AT_LINK_EARLY || point == AT_ONCE;
+    bool last = point == AT_LAST || point == AT_LINK_LAST || point == AT_ONCE;
     if (early && !deferred)
         specialise_generics(p, at_link ? BEFORE_INLINER : AFTER_INLINER);
     remove_pairs(p);
@@ -79,6 +85,7 @@ bool missive_run(LLVMModuleRef module, bridge_pipeline *pipeline, pipeline_point
                         .builder = LLVMCreateBuilderInContext(context),
                         .arena = bridge_new_arena(),
                         .ptr = LLVMPointerTypeInContext(context, 0),
+                        .i1 = LLVMInt1TypeInContext(context),
                         .i8 = LLVMInt8TypeInContext(context),
                         .i16 = LLVMInt16TypeInContext(context),
                         .i32 = LLVMInt32TypeInContext(context),

@@ -1,179 +1,27 @@
-/* What the pass's stages share: the module as Missive sees it, and its sends. pass.c lists the stages in order. */
+/* The top of the pass: its entry, its options, and leaving the lowering to the linker. pass.c lists the stages. */
 #ifndef MISSIVE_PASS_H
 #define MISSIVE_PASS_H
 
-#include "ir.h"
-#include <missive/abi.h>
+#include "llvm/bridge.h"
 
-typedef struct class_info class_info;
-typedef struct declaration_info declaration_info;
-typedef struct method_info method_info;
-typedef LIST(class_info *) class_list;
-typedef LIST(method_info *) method_list;
+LLVM_C_EXTERN_C_BEGIN
 
-/* All the module's declarations of one name and signature whose values are passed in the same way. */
-typedef struct {
-    const char *name;
-    uint32_t types[MSV_MAX_ARGUMENTS + 2];
-    unsigned number;                  /* its place in program.selectors */
-    method_list methods;              /* those in sight, and the functions that the module sets for it */
-    bridge_map *by_class;             /* the methods alone */
-    bridge_map *resolved, *in_mixins; /* hierarchy.c: what each class does, with its parents and without */
-    bridge_map *narrowed;             /* from a class_list to what those classes do */
-    method_list *unplaced;
-    bool has_accessor;   /* accessors.c: among its methods */
-    double guard_weight; /* entries.c: how much its guards are likely to run */
-    int near_guard;
-    LIST(declaration_info *) with_senders; /* shared.c */
-} selector_info;
+typedef struct program program;
 
-struct declaration_info {
-    LLVMValueRef record, relay;
-    selector_info *selector;
-    int fast_entry;
-    const char *spelling;
-    LLVMValueRef sender; /* shared.c */
-};
-
-struct class_info {
-    LLVMValueRef global;
-    const char *name;
-    class_info *parent, *meta; /* NULL if out of sight; a metaclass has no meta */
-    class_info *top;           /* its furthest ancestor in sight, or itself */
-    class_list mixins, dependents;
-    bool final, instantiated, is_meta, is_private;
-    class_list *family; /* itself and all that inherit from it */
-    uint32_t near_guards;
-    const void *visited_for;
-};
-
-struct method_info {
-    LLVMValueRef record, code;
-    declaration_info *declaration;
-    selector_info *selector;
-    class_info *owner; /* for a function, its Self */
-    bool final, is_function;
-    bool may_serve_tags; /* its class is not known to have fields */
-    bool guardable;      /* its body is here, and no earlier run has guarded it */
-    bool guarded;
-    unsigned near_guard;
-    class_list *heirs; /* the classes that are known to resolve its selector to it */
-    method_list companions;
-    LLVMValueRef pristine; /* guards.c: its code as it was before any guard went in */
-    unsigned inline_cost;  /* roughly the instructions that inlining it adds */
-    uint64_t frame_size;   /* and the bytes of stack */
-    bool is_leaf;
-};
-
-typedef struct {
-    unsigned ways;
-    bool ways_given; /* so every send gets them */
-    bool guards, lto, at_link, profile_generate;
-    const char *profile_use;
-} settings;
-
-typedef struct {
-    ir_context ir;
-    bridge_pipeline *pipeline;
-    settings options;
-    bool changed;
-    LIST(selector_info *) selectors;
-    LIST(declaration_info *) declarations;
-    method_list methods;
-    value_list senders;
-    bridge_map *by_relay, *by_declaration_record, *by_method_record, *by_code, *by_class_global, *by_class_name;
-} program;
-
-/* A call of a relay: result relay([sret,] receiver, site, arguments...). */
-typedef enum { SEND_PLAIN, SEND_SUPER, SEND_OTHER } send_kind;
-typedef struct {
-    LLVMValueRef call, receiver;
-    unsigned receiver_index;
-    declaration_info *declaration;
-    selector_info *selector;
-    send_kind kind;
-} send;
-typedef LIST(send) send_list;
-
-/* Notes on a send's call, which last through inlining and into the linker. */
-#define NOTE_LOWERED "missive-lowered"   /* no stage may touch it again */
-#define NOTE_FALLBACK "missive-fallback" /* it runs only when a guard fails; "rare" if that is not expected */
-#define NOTE_HEAT "missive-heat"         /* how often it was forecast to run, before any guard went in */
-#define NOTE_CLASS "missive-class"       /* its receiver is a kind of the class with this symbol */
-#define NOTE_PROFILE "missive-profile"   /* what a profile says of it */
+/* pass.c */
+bool missive_run(LLVMModuleRef module, bridge_pipeline *pipeline, pipeline_point point);
 
 /* options.c */
 bool read_options(program *, bool at_link);
 void record_options(program *);
 
-/* records.c */
-bool read_records(program *);
-class_info *class_of_global(program *, LLVMValueRef global);
-bool is_field(program *, LLVMValueRef record, size_t offset, LLVMTypeRef type);
-void write_record(program *, LLVMValueRef record, size_t offset, LLVMValueRef value);
+/* deferral.c */
+bool is_for_full_lto(const program *);
+bool has_jump_tables(const program *);
+bool is_native_half(const program *); /* of a fat object, whose bitcode has been set aside already */
+void mark_unlowered(program *);
+void unmark_unlowered(program *);
 
-/* hierarchy.c: what the module can see of lookup. The runtime checks whatever is built on it. */
-enum { MOST_WEIGHED = 64 }; /* more methods than this are not told apart */
-method_info *resolve(const class_info *, const selector_info *);
-bool ancestry_is_known(const class_info *);
-class_list *family_of(program *, class_info *);
-class_list *heirs_of(program *, method_info *);
-method_list *narrow(program *, const class_list *, selector_info *);
-method_info *implied_by(program *, method_info *, selector_info *);
-
-/* attributes.c */
-void redirect_call(program *, LLVMValueRef call, LLVMValueRef callee);
-void adopt_convention(program *, LLVMValueRef call, LLVMValueRef function); /* for a call that the pass has built */
-const void *convention_of(program *, LLVMValueRef function); /* equal for those that pass their values alike */
-bool is_passed_in_memory(program *, LLVMValueRef function, unsigned parameter);
-void make_relay_opaque(program *, LLVMValueRef relay);
-bool is_relay_opaque(program *, LLVMValueRef relay);
-bool attributes_allow_inlining(program *, LLVMValueRef call);  /* a direct one */
-bool would_lose_exceptions(const send *, const method_info *); /* if the send called it directly */
-
-/* sends.c */
-bool read_send(program *, LLVMValueRef instruction, send *);
-unsigned receiver_index_of(LLVMValueRef function); /* of a relay or a method */
-send_list sends_in(program *, LLVMValueRef function);
-class_info *static_class(program *, const send *);
-void remark(const send *, bool passed, const char *name, const char *format, ...) __attribute__((format(printf, 4, 5)));
-
-/* A send opened up: `head` is left unterminated, `original` holds the call alone, and all paths meet at `join`. */
-typedef struct {
-    const send *send;
-    LLVMBasicBlockRef head, original, join;
-    LLVMValueRef result; /* a phi, unless the send gives nothing */
-} send_fork;
-send_fork fork_send(program *, const send *);
-LLVMBasicBlockRef fork_block(program *, const send_fork *, const char *name);
-LLVMBasicBlockRef fork_zero(program *, const send_fork *);
-LLVMValueRef fork_call(program *, const send_fork *, LLVMValueRef code, LLVMValueRef method);
-void fork_call_method(program *, const send_fork *, LLVMValueRef method);
-void fork_yield(program *, const send_fork *, LLVMValueRef value);
-
-/* The stages. */
-void prepare_sends(program *);
-void find_accessors(program *);
-void guard_sends(program *);
-void lower_guards(program *);
-void cache_sends(program *);
-void ease_stepping(program *);
-void finish_declarations(program *);
-
-/* probes.c. The first two take any receiver, and go on in a new block; NULL goes to `if_null`, if there is one. */
-LLVMValueRef build_class_holder(program *, LLVMValueRef receiver); /* something whose isa is the receiver's class */
-LLVMValueRef build_class_of(program *, LLVMValueRef receiver, LLVMBasicBlockRef if_null);
-LLVMValueRef build_class_of_object(program *, LLVMValueRef object);
-LLVMValueRef build_key(program *, LLVMValueRef declaration);
-LLVMValueRef build_entry(program *, LLVMValueRef cls, LLVMValueRef key);
-
-/* fields.c. It adds a path that touches the field, and goes on building where that does not apply. */
-LLVMTypeRef accessed_type(const send *);
-void build_field_access(program *, const send_fork *, LLVMValueRef cls, LLVMValueRef site);
-
-/* accessors.c */
-typedef enum { NOT_ACCESSOR, GETTER, SETTER } accessor_shape;
-accessor_shape shape_of(const selector_info *);
-bool may_reach_accessor(const selector_info *);
+LLVM_C_EXTERN_C_END
 
 #endif

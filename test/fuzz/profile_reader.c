@@ -1,12 +1,12 @@
 // The profile reader takes any bytes: it gives a sorted, merged profile or an error, and neither crashes nor leaks.
 // REQUIRES: sanitizers
 // RUN: clang -O1 -g -D_GNU_SOURCE -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -I%S/../Inputs \
-// RUN:     %s %root/pass/profile_file.c -o %t
+// RUN:     %s %root/msvprof/reader.c -o %t
 // RUN: rm -rf %t.corpus && mkdir %t.corpus
 // RUN: %missive_cc -fmissive-profile-generate %root/examples/shapes.c -o %t.shapes
 // RUN: env MISSIVE_PROFILE=%t.corpus/two-runs sh -c '"$0" && "$0"' %t.shapes
 // RUN: %t -seed=1 -runs=$((20000 * ${MISSIVE_EFFORT:-1})) -artifact_prefix=%t. %t.corpus
-#include "../../pass/profile_file.h"
+#include "../../msvprof/reader.h"
 #include "expect.h"
 #include <string.h>
 

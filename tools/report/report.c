@@ -1,5 +1,5 @@
 /* missive-report: a profile's hottest sites and selectors, and the fast selectors that are worth declaring. */
-#include "profile_file.h"
+#include "../../msvprof/reader.h"
 #include <getopt.h>
 #include <inttypes.h>
 #include <missive/abi.h>
@@ -34,7 +34,9 @@ static void print_text(const char *text) {
 
 static int by_falling_sends(const void *a, const void *b) {
     const profile_site *first = a, *second = b;
-    return first->sends == second->sends ? compare_profile_sites(a, b) : first->sends < second->sends ? 1 : -1;
+    if (first->sends != second->sends)
+        return first->sends < second->sends ? 1 : -1;
+    return compare_profile_sites(a, b);
 }
 
 static int by_spelling(const void *a, const void *b) {
@@ -43,14 +45,14 @@ static int by_spelling(const void *a, const void *b) {
 
 static int by_falling_total(const void *a, const void *b) {
     const selector_total *first = a, *second = b;
-    return first->sends == second->sends  ? by_spelling(first->example, second->example)
-           : first->sends < second->sends ? 1
-                                          : -1;
+    if (first->sends != second->sends)
+        return first->sends < second->sends ? 1 : -1;
+    return by_spelling(first->example, second->example);
 }
 
 static void print_classes(const profile_site *site) {
     for (size_t i = 0; i < site->class_count && i < CLASSES_SHOWN; i++) {
-        printf("%s%s", i ? ", " : " to ", site->classes[i].name[0] == '+' ? "class " : "");
+        printf("%s%s", i ? ", " : " to ", site->classes[i].name[0] == MSVPROF_CLASS_MARK ? "class " : "");
         print_text(site->classes[i].name + 1);
         printf(" %.0f%%", percent(site->classes[i].sends, site->sends));
     }
@@ -61,8 +63,8 @@ static void print_classes(const profile_site *site) {
 static void print_sites(profile *whole, size_t rows) {
     qsort(whole->sites, whole->site_count, sizeof *whole->sites, by_falling_sends);
     printf("\nHottest sites\n%14s %7s %7s  %s\n", "sends", "share", "hits", "site");
-    for (const profile_site *site = whole->sites; site < whole->sites + whole->site_count && site->sends && rows--;
-         site++) {
+    size_t count = whole->site_count < rows ? whole->site_count : rows;
+    for (const profile_site *site = whole->sites; site < whole->sites + count && site->sends; site++) {
         printf("%14" PRIu64 " %6.1f%% %6.1f%%  ", site->sends, percent(site->sends, whole->sends),
                100 - percent(site->misses, site->sends));
         print_text(site->file);
@@ -97,30 +99,48 @@ static void print_selectors(const selector_total *totals, size_t count, uint64_t
     }
 }
 
-/* The table beats a cache only where the cache misses. */
+/* A miss costs the ways' tests and then the probe. The fast table is cheaper than that, but no cheaper than a way. */
+static bool is_worth_an_entry(const selector_total *total, uint64_t all_sends) {
+    uint64_t first_fills = total->sites * MSV_DEFAULT_WAYS;
+    return !total->example->fast_entry && total->misses > first_fills + all_sends / WORTHWHILE_MISSES;
+}
+
+static void print_declaration(const selector_total *total, int entry) {
+    size_t cache_size = sizeof(msv_inline_cache) + MSV_DEFAULT_WAYS * sizeof(msv_way);
+    printf("MSV_FAST_SELECTOR(%d, ", entry - MSV_RESERVED_FAST_ENTRIES);
+    print_text(total->example->spelling);
+    printf("); /* saves %" PRIu64
+           " misses and up to %zu bytes of caches; costs up to %zu bytes in each file that declares it */\n",
+           total->misses, total->sites * cache_size, sizeof(void *) + sizeof(msv_declaration));
+}
+
 static void print_advice(const selector_total *totals, size_t count, uint64_t all_sends) {
-    uint64_t taken = 0;
-    for (size_t i = 0; i < count; i++)
-        if (totals[i].example->fast_entry && totals[i].example->fast_entry <= MSV_FAST_ENTRIES)
-            taken |= 1U << (totals[i].example->fast_entry - 1);
+    bool is_taken[MSV_FAST_ENTRIES] = {false};
+    for (size_t i = 0; i < count; i++) {
+        uint64_t entry_plus_one = totals[i].example->fast_entry;
+        if (entry_plus_one >= 1 && entry_plus_one <= MSV_FAST_ENTRIES)
+            is_taken[entry_plus_one - 1] = true;
+    }
     puts("\nFast selectors worth declaring");
     int entry = MSV_RESERVED_FAST_ENTRIES;
-    bool any = false;
+    bool any_worth_it = false;
     for (const selector_total *total = totals; total < totals + count; total++) {
-        while (taken >> entry & 1)
-            entry++;
-        if (entry == MSV_FAST_ENTRIES || total->example->fast_entry ||
-            total->misses <= total->sites * MSV_DEFAULT_WAYS + all_sends / WORTHWHILE_MISSES)
+        if (!is_worth_an_entry(total, all_sends))
             continue;
-        printf("MSV_FAST_SELECTOR(%d, ", entry++ - MSV_RESERVED_FAST_ENTRIES);
-        print_text(total->example->spelling);
-        printf("); /* saves %" PRIu64
-               " misses and up to %zu bytes of caches; costs %zu bytes in each file that declares it */\n",
-               total->misses, total->sites * (sizeof(msv_site) + MSV_DEFAULT_WAYS * sizeof(msv_way)),
-               sizeof(void *) + sizeof(msv_declaration));
-        any = true;
+        any_worth_it = true;
+        while (entry < MSV_FAST_ENTRIES && is_taken[entry])
+            entry++;
+        if (entry == MSV_FAST_ENTRIES) {
+            puts("More would be, but every index is taken.");
+            break;
+        }
+        print_declaration(total, entry++);
     }
-    puts(any ? "Every class already has the table, so an entry adds no bytes to a class." : "None: the caches hit.");
+    if (any_worth_it)
+        printf("A class gets a table of %zu bytes at the first fast send to it.\n",
+               MSV_FAST_ENTRIES * sizeof(msv_method *));
+    else
+        puts("None: the caches hit.");
 }
 
 static bool report(profile *whole, size_t rows) {
@@ -154,7 +174,7 @@ int main(int argc, char **argv) {
         (void)fprintf(stderr, "missive-report: give one profile, and a number of rows above 0\n%s", usage);
         return 2;
     }
-    const char *path = optind < argc ? argv[optind] : "missive.msvprof";
+    const char *path = optind < argc ? argv[optind] : MSVPROF_DEFAULT_PATH;
     profile whole;
     bool done = read_profile(&whole, path) && report(&whole, rows);
     if (!done)

@@ -1,0 +1,124 @@
+/* Accessors: find the methods that only load or store one field of self, and write its offset into their records.
+ * A getter:  %at = getelementptr i8, ptr %self, i64 16      A setter:  %at = getelementptr i8, ptr %self, i64 16
+ *            %x  = load double, ptr %at, align 8                       store double %x, ptr %at, align 8
+ *            ret double %x                                             ret void
+ * The runtime copies the offset to the class's entry, and a site in any file then makes that access itself, with its own type.
+ * So the access must be plain, aligned and of exactly the selector's type, and the method must do nothing else. */
+#include "caches.h"
+#include <llvm-c/Target.h>
+
+static bool is_small_scalar(uint32_t type) {
+    unsigned kind = type & ((1U << MSV_TYPE_KIND_BITS) - 1), size = type >> MSV_TYPE_KIND_BITS;
+    return kind >= MSV_KIND_BOOL && kind <= MSV_KIND_FLOAT && size > 0 && size <= sizeof(uint64_t);
+}
+
+typedef enum { NOT_ACCESSOR, GETTER, SETTER } accessor_shape;
+
+static accessor_shape shape_of(const selector_info *selector) {
+    uint32_t result = selector->types[0], first_argument = selector->types[1], second_argument = selector->types[2];
+    if (is_small_scalar(result) && !first_argument)
+        return GETTER;
+    if (result == MSV_KIND_VOID && is_small_scalar(first_argument) && !second_argument)
+        return SETTER;
+    return NOT_ACCESSOR;
+}
+
+LLVMTypeRef accessed_type(const send *s) {
+    accessor_shape shape = shape_of(s->selector);
+    unsigned operands = LLVMGetNumArgOperands(s->call);
+    bool has_result = LLVMGetTypeKind(LLVMTypeOf(s->call)) != LLVMVoidTypeKind;
+    if (shape == GETTER && operands == 2 && has_result)
+        return LLVMTypeOf(s->call);
+    if (shape == SETTER && operands == 3 && !has_result)
+        return LLVMTypeOf(LLVMGetOperand(s->call, 2));
+    return NULL;
+}
+
+static bool is_bool(LLVMValueRef value) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 1;
+}
+
+/* A bool is one bit in a register and a byte in memory. Only a field that is itself a bool, and so known to be 0 or 1,
+ * is narrowed by a plain truncation. */
+static bool is_loaded_by(program *p, LLVMValueRef result, LLVMValueRef load) {
+    if (!is_bool(result))
+        return result == load;
+    bool narrows = LLVMIsATruncInst(result) || (LLVMIsAICmpInst(result) && LLVMGetICmpPredicate(result) == LLVMIntNE &&
+                                                LLVMIsNull(LLVMGetOperand(result, 1)));
+    return narrows && LLVMGetOperand(result, 0) == load && LLVMTypeOf(load) == p->ir.i8 &&
+           LLVMGetMetadata(load, LLVMGetMDKindIDInContext(p->ir.context, "range", strlen("range")));
+}
+
+static bool is_stored_by(program *p, LLVMValueRef parameter, LLVMValueRef store) {
+    LLVMValueRef stored = LLVMGetOperand(store, 0);
+    if (!is_bool(parameter))
+        return stored == parameter;
+    return LLVMIsAZExtInst(stored) && LLVMGetOperand(stored, 0) == parameter && LLVMTypeOf(stored) == p->ir.i8;
+}
+
+/* The function's one load or store, if everything else is arithmetic on the way to it or from it. */
+static LLVMValueRef only_access(LLVMValueRef code) {
+    LLVMValueRef access = NULL;
+    if (LLVMCountBasicBlocks(code) != 1)
+        return NULL;
+    EACH_INSTRUCTION (instruction, LLVMGetFirstBasicBlock(code)) {
+        if (!access && (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)))
+            access = instruction;
+        else if (!LLVMIsAGetElementPtrInst(instruction) && !LLVMIsACastInst(instruction) &&
+                 !LLVMIsAICmpInst(instruction) && !LLVMIsADbgInfoIntrinsic(instruction) &&
+                 !LLVMIsAReturnInst(instruction))
+            return NULL;
+    }
+    return access && !bridge_is_atomic_or_volatile(access) ? access : NULL;
+}
+
+/* Its parameters are self, the method, and for a setter the value. */
+static bool is_whole_job(program *p, LLVMValueRef code, LLVMValueRef access) {
+    LLVMValueRef exit = LLVMGetBasicBlockTerminator(LLVMGetFirstBasicBlock(code));
+    bool has_result = LLVMGetNumOperands(exit) > 0;
+    if (LLVMIsALoadInst(access))
+        return LLVMCountParams(code) == 2 && has_result && is_loaded_by(p, LLVMGetOperand(exit, 0), access);
+    return LLVMCountParams(code) == 3 && !has_result && is_stored_by(p, LLVMGetParam(code, 2), access);
+}
+
+static uint32_t accessor_offset(program *p, LLVMValueRef code) {
+    LLVMValueRef access = only_access(code);
+    if (!access || !is_whole_job(p, code, access))
+        return 0;
+    bool loads = LLVMIsALoadInst(access);
+    LLVMValueRef address = LLVMGetOperand(access, loads ? 0 : 1);
+    LLVMValueRef value = loads ? access : LLVMGetOperand(access, 0);
+
+    int64_t offset = 0;
+    bool in_self = bridge_strip_offset(p->ir.module, address, &offset) == LLVMGetParam(code, 0);
+    bool in_fields = offset >= (int64_t)sizeof(msv_object) && offset <= INT32_MAX;
+    bool aligned =
+        LLVMGetAlignment(access) >= LLVMStoreSizeOfType(LLVMGetModuleDataLayout(p->ir.module), LLVMTypeOf(value));
+    return in_self && in_fields && aligned ? offset : 0;
+}
+
+void find_accessors(program *p) {
+    EACH_ITEM (method, p->methods) {
+        uint32_t offset = (*method)->guardable ? accessor_offset(p, (*method)->code) : 0;
+        if (!offset)
+            continue;
+        write_record(p, (*method)->record, offsetof(msv_method_record, accessor_offset),
+                     LLVMConstInt(p->ir.i32, offset, false));
+        if ((*method)->selector)
+            (*method)->selector->has_accessor = true;
+    }
+}
+
+/* A site tests for an offset unless the methods in sight suggest that there will be none. */
+bool may_reach_accessor(const send *s) {
+    const selector_info *selector = s->selector;
+    if (!accessed_type(s))
+        return false;
+    if (selector->has_accessor)
+        return true;
+    EACH_ITEM (method, selector->methods)
+        if (!(*method)->is_function)
+            return false;
+    return true;
+}

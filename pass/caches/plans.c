@@ -1,0 +1,127 @@
+/* Plans: the form that each plain send takes. The first of these that applies:
+ *   a call of the relay   if it is hardly expected to run. The relay probes too.
+ *   the fast table        if its selector has an entry there.
+ *   an inline cache       if it may be in a loop, or if ways were asked for.
+ *   the probe alone       otherwise. */
+#include "caches.h"
+#include "profile/profile.h"
+
+enum { SENDS_TO_SHARE_A_TAG_TEST = 3 };
+
+typedef LIST(send_plan) plan_list;
+
+/* A guard that is not expected to fail may yet do so for another file's classes, unless the linker has shown them all. */
+static heat heat_when_reached(program *p, const send *s) {
+    const char *fallback = get_note(&p->ir, s->call, NOTE_FALLBACK);
+    bool is_unexpected = fallback && strcmp(fallback, FALLBACK_RARE) == 0;
+    if (is_unexpected)
+        return p->options.at_link ? RARE : COLD;
+    return noted_heat(p, s);
+}
+
+static unsigned ways_for(program *p, const send *s, heat warmth) {
+    if (warmth <= COLD)
+        return p->options.ways_given ? p->options.ways : 0;
+    site_profile profile;
+    return read_site_profile(p, s, &profile) ? profile.ways : p->options.ways;
+}
+
+static send_plan plan_send(program *p, const send *s) {
+    heat warmth = heat_when_reached(p, s);
+    bool wants_ways_everywhere = p->options.ways_given && p->options.ways;
+    send_plan plan = {.call = s->call, .tests_null = warmth > COLD};
+    if (warmth == RARE && !wants_ways_everywhere) {
+        plan.form = BY_RELAY;
+    } else if (s->declaration->fast_entry != MSV_NO_ENTRY) {
+        plan.form = BY_FAST_TABLE;
+    } else {
+        plan.form = BY_PROBE;
+        plan.ways = ways_for(p, s, warmth);
+        plan.tests_accessor = warmth > COLD && p->options.ways && may_reach_accessor(s);
+        if (plan.tests_accessor && !plan.ways)
+            plan.ways = 1; /* filling a way is how a site learns its offset */
+    }
+    return plan;
+}
+
+/* Lowering one send may replace an operand of another, so a plan keeps only the call. */
+static send send_of(program *p, const send_plan *plan) {
+    send s;
+    read_send(p, plan->call, &s);
+    return s;
+}
+
+/* Maps each plan to the one whose test for a tag could serve it: itself, or an earlier send to the same receiver. */
+static bridge_map *find_leaders(program *p, plan_list *plans, bridge_map *group_sizes) {
+    bridge_map *leaders = bridge_new_map(p->ir.arena), *by_receiver = bridge_new_map(p->ir.arena);
+    EACH_ITEM (plan, *plans) {
+        if (plan->form == BY_RELAY)
+            continue;
+        LLVMValueRef receiver = send_of(p, plan).receiver;
+        send_plan *leader = bridge_get(by_receiver, receiver);
+        if (!leader || !bridge_dominates(p->pipeline, leader->call, plan->call))
+            leader = plan;
+        bridge_put(by_receiver, receiver, leader);
+        bridge_put(leaders, plan, leader);
+        tally(group_sizes, leader);
+    }
+    return leaders;
+}
+
+/* A receiver that takes several sends is tested for a tag once. Each send still loads the class, which may change. */
+static void share_tag_tests(program *p, LLVMValueRef function, plan_list *plans) {
+    bridge_forget_analyses(p->pipeline, function);
+    bridge_map *group_sizes = bridge_new_map(p->ir.arena);
+    bridge_map *leaders = find_leaders(p, plans, group_sizes);
+    for (size_t i = plans->count; i-- > 0;) {
+        send_plan *leader = &plans->items[i];
+        if (tally_of(group_sizes, leader) < SENDS_TO_SHARE_A_TAG_TEST)
+            continue;
+        LLVMBasicBlockRef rest = open_gap_before(&p->ir, leader->call);
+        leader->class_holder = build_class_holder(p, send_of(p, leader).receiver);
+        LLVMBuildBr(p->ir.builder, rest);
+    }
+    EACH_ITEM (plan, *plans) {
+        const send_plan *leader = bridge_get(leaders, plan);
+        if (leader)
+            plan->class_holder = leader->class_holder;
+    }
+    bridge_forget_analyses(p->pipeline, function);
+}
+
+static void report(const send *s, const send_plan *plan) {
+    if (plan->form == BY_RELAY)
+        remark(s, false, "Relay", "left as a call, since it is hardly expected to run or its code is to be small");
+    else if (plan->form == BY_FAST_TABLE)
+        remark(s, true, "FastTable", "calls through the fast-method table");
+    else if (plan->ways)
+        remark(s, true, "Cache", "inline cache of %u way%s%s", plan->ways, plan->ways == 1 ? "" : "s",
+               plan->tests_accessor ? ", with no call for an accessor" : "");
+    else
+        remark(s, true, "Probe", "probes its class's table in place");
+}
+
+static void carry_out(program *p, const send_plan *plan) {
+    send s = send_of(p, plan);
+    if (!get_note(&p->ir, s.call, NOTE_FALLBACK))
+        report(&s, plan);
+    if (plan->form != BY_RELAY)
+        build_send(p, &s, plan);
+    set_note(&p->ir, s.call, NOTE_LOWERED, "");
+    p->changed = true;
+}
+
+/* Blocks are split last first, here and above, so that each instruction of a long one moves once. */
+void cache_sends(program *p) {
+    EACH_FUNCTION (function, p->ir.module) {
+        send_list sends = sends_in(p, function);
+        plan_list plans = {0};
+        EACH_ITEM (s, sends)
+            if (s->kind == SEND_PLAIN)
+                APPEND(p->ir.arena, plans, plan_send(p, s));
+        if (plans.count >= SENDS_TO_SHARE_A_TAG_TEST)
+            share_tag_tests(p, function, &plans);
+        for (size_t i = plans.count; i-- > 0;)
+            carry_out(p, &plans.items[i]);
+    }
+}

@@ -1,0 +1,173 @@
+/* The model that every stage works on: the module as Missive sees it, its sends, and the rules that a rewrite must keep. */
+#ifndef MISSIVE_PASS_MODEL_H
+#define MISSIVE_PASS_MODEL_H
+
+#include "llvm/llvm.h"
+#include <missive/abi.h>
+#include <missive/detail/names.h>
+
+typedef struct class_info class_info;
+typedef struct declaration_info declaration_info;
+typedef struct method_info method_info;
+typedef LIST(class_info *) class_list;
+typedef LIST(method_info *) method_list;
+
+/* All the module's declarations of one name and signature whose values are passed in the same way. */
+typedef struct {
+    const char *name;
+    uint32_t types[MSV_MAX_ARGUMENTS + 2];
+    unsigned number;                  /* its place in program.selectors */
+    method_list methods;              /* those in sight, and the functions that the module sets for it */
+    bridge_map *by_class;             /* the methods alone */
+    bridge_map *resolved, *in_mixins; /* hierarchy.c: what each class does, with its parents and without */
+    bridge_map *narrowed;             /* from a class_list to what those classes do */
+    method_list *unplaced;            /* those whose place in the hierarchy does not say which classes run them */
+    bool has_accessor;                /* among its methods */
+} selector_info;
+
+struct declaration_info {
+    LLVMValueRef record, relay;
+    selector_info *selector;
+    int fast_entry;
+    const char *spelling;
+};
+
+struct class_info {
+    LLVMValueRef global;
+    const char *name;
+    class_info *parent, *meta; /* NULL if out of sight; a metaclass has no meta */
+    class_info *top;           /* its furthest ancestor in sight, or itself */
+    class_list mixins, dependents;
+    bool final, instantiated, is_meta, is_private;
+    class_list *family;      /* itself and all that inherit from it */
+    const void *visited_for; /* the last search that has met it */
+};
+
+struct method_info {
+    LLVMValueRef record, code;
+    declaration_info *declaration;
+    selector_info *selector;
+    class_info *owner; /* for a function, its Self */
+    bool final, is_function;
+    bool may_serve_tags; /* its class is not known to have fields */
+    bool guardable;      /* its body is here, and no earlier run has guarded it */
+    class_list *running; /* the classes that are known to resolve its selector to it */
+};
+
+typedef struct {
+    unsigned ways;
+    bool ways_given; /* so every send gets them */
+    bool guards, lto, at_link, profile_generate;
+    const char *profile_use;
+} settings;
+
+typedef struct program {
+    ir_context ir;
+    bridge_pipeline *pipeline;
+    settings options;
+    bool changed;
+    LIST(selector_info *) selectors;
+    LIST(declaration_info *) declarations;
+    method_list methods;
+    bridge_map *by_relay, *by_declaration_record, *by_method_record, *by_code, *by_class_global, *by_class_name;
+} program;
+
+/* A call of a relay: result relay([sret,] receiver, site, arguments...). */
+typedef enum { SEND_PLAIN, SEND_SUPER, SEND_OTHER } send_kind;
+typedef struct {
+    LLVMValueRef call, receiver;
+    unsigned receiver_index;
+    declaration_info *declaration;
+    selector_info *selector;
+    send_kind kind;
+} send;
+typedef LIST(send) send_list;
+
+/* Notes on a send's call, which last through inlining and into the linker. */
+#define NOTE_LOWERED "missive-lowered"   /* no stage may touch it again */
+#define NOTE_FALLBACK "missive-fallback" /* it runs only when a guard fails; FALLBACK_RARE if that is not expected */
+#define NOTE_HEAT "missive-heat"         /* how often it was forecast to run, before any guard went in */
+#define NOTE_CLASS "missive-class"       /* its receiver is a kind of the class with this symbol */
+#define NOTE_PROFILE "missive-profile"   /* what a profile says of it */
+#define FALLBACK_RARE "rare"
+
+/* records.c */
+bool read_records(program *);
+class_info *class_of_global(program *, LLVMValueRef global);
+uint32_t number_at(LLVMValueRef record, size_t offset, LLVMTypeRef type); /* 0 if it cannot be read */
+bool is_field(program *, LLVMValueRef record, size_t offset, LLVMTypeRef type);
+void write_record(program *, LLVMValueRef record, size_t offset, LLVMValueRef value);
+
+/* hierarchy.c: what the module can see of lookup. The runtime checks whatever is built on it. */
+enum { MOST_WEIGHED = 64 }; /* more methods than this are not told apart */
+method_info *resolve(const class_info *, const selector_info *);
+bool ancestry_is_known(const class_info *);
+class_list *family_of(program *, class_info *);
+class_list *classes_running(program *, method_info *);
+method_list *narrow(program *, const class_list *, selector_info *);
+method_info *implied_by(program *, method_info *, selector_info *);
+
+/* attributes.c */
+void redirect_call(program *, LLVMValueRef call, LLVMValueRef callee);
+void adopt_convention(program *, LLVMValueRef call, LLVMValueRef function); /* for a call that the pass has built */
+const void *convention_of(program *, LLVMValueRef function); /* equal for those that pass their values alike */
+bool is_passed_in_memory(program *, LLVMValueRef function, unsigned parameter);
+void make_relay_opaque(program *, LLVMValueRef relay);
+bool is_relay_opaque(program *, LLVMValueRef relay);
+bool attributes_allow_inlining(program *, LLVMValueRef call);  /* a direct one */
+bool would_lose_exceptions(const send *, const method_info *); /* if the send called it directly */
+
+/* sends.c */
+bool read_send(program *, LLVMValueRef instruction, send *);
+unsigned receiver_index_of(LLVMValueRef function); /* of a relay or a method */
+send_list sends_in(program *, LLVMValueRef function);
+class_info *static_class(program *, const send *);
+void remark(const send *, bool passed, const char *name, const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+/* forks.c. A send opened up: `head` is left unterminated, `original` holds the call alone, and all paths meet at `join`. */
+typedef struct {
+    const send *send;
+    LLVMBasicBlockRef head, original, join;
+    LLVMValueRef result; /* a phi, unless the send gives nothing */
+} send_fork;
+send_fork fork_send(program *, const send *);
+LLVMBasicBlockRef fork_block(program *, const send_fork *, const char *name);
+LLVMBasicBlockRef fork_zero(program *, const send_fork *);
+LLVMValueRef fork_call(program *, const send_fork *, LLVMValueRef code, LLVMValueRef method);
+void fork_call_method(program *, const send_fork *, LLVMValueRef method);
+void fork_yield(program *, const send_fork *, LLVMValueRef value);
+
+/* heat.c. A send is NEUTRAL if nothing says whether it is in a loop. */
+typedef enum { RARE, COLD, NEUTRAL, WARM, HOT } heat; /* in rising order */
+bool is_called_often(program *, LLVMValueRef function);
+heat heat_of(program *, const send *, bool called_often, size_t sends_in_function);
+void note_heat(program *, const send *, heat);
+heat noted_heat(program *, const send *);
+
+/* frames.c, which says why stack frames are limited. Sizes are in bytes. */
+enum {
+    INLINED_FRAME = 256, /* the most that inlined methods, one inside another, add to their sender's frame */
+    ROUGH_FRAME = 512,   /* the limit for a function that may still have temporaries which LLVM will remove */
+    UNKNOWN_FRAME = 1 << 30
+};
+
+/* What the function's own variables take, with `variable_array` for each whose size is not constant. */
+uint64_t own_frame(program *, LLVMValueRef function, uint64_t variable_array);
+
+/* Not if its copies of large structs would swell the sender's frame. */
+bool can_inline_relay(program *, LLVMValueRef send);
+
+typedef struct {
+    program *program;
+    uint64_t out_of_sight; /* what to assume of a function that is only declared */
+    bridge_map *sizes;
+} frame_survey;
+frame_survey begin_survey(program *, uint64_t out_of_sight);
+
+/* What inlining the function may add to a frame, if LLVM also inlines all that it calls. */
+uint64_t full_frame(frame_survey *, LLVMValueRef function);
+
+/* Forbids inlining the call if that might add more than `room`. */
+void limit_frame(frame_survey *, LLVMValueRef call, uint64_t room);
+
+#endif

@@ -1,0 +1,67 @@
+/* Preparation: keep what the macros knew about a send, before inlining erases it, and keep the send a call.
+ * Before:  %r = call ptr @msv_receiver.msv_cls_Circle(ptr %circle)
+ *          call i64 @msv_send_count(ptr %r, ptr null)
+ * After:   call i64 @msv_send_count(ptr %r, ptr null) "missive-class"="msv_cls_Circle"     ; now a noinline relay
+ * A super, optional or run-time send has nothing to gain from the later stages. It gets the relay's own probe in place. */
+#include "profile/profile.h"
+#include "relays.h"
+
+static void note_static_class(program *p, const send *s) {
+    const char *typed = strstr(producer_of(&p->ir, s->receiver), MSV_NAME_RECEIVER_PREFIX);
+    if (!typed)
+        return;
+    const char *symbol = typed + strlen(MSV_NAME_RECEIVER_PREFIX);
+    LLVMValueRef cls = LLVMGetNamedGlobal(p->ir.module, symbol);
+    /* In the linker, a static class's symbol may have come to mean another file's class. */
+    bool may_be_mistaken = p->options.lto && cls && LLVMGetLinkage(cls) == LLVMInternalLinkage;
+    if (!may_be_mistaken)
+        set_note(&p->ir, s->call, NOTE_CLASS, symbol);
+}
+
+/* A class's table has an entry for the super sends of a method's own selector, and for no others. */
+static bool has_no_entry(program *p, const send *s) {
+    const method_info *running = bridge_get(p->by_code, function_of(s->call));
+    return s->kind == SEND_SUPER && running && !running->is_function && running->selector != s->selector;
+}
+
+static void ask_for_inlining(program *p, const send *s) {
+    LLVMValueRef sender = function_of(s->call);
+    set_note(&p->ir, s->call, NOTE_LOWERED, "");
+    bool is_inlined = !has_attribute(sender, "optnone") && !wants_small_code(sender) && can_inline_relay(p, s->call);
+    if (is_inlined)
+        add_call_attribute(&p->ir, s->call, "alwaysinline");
+    if (has_no_entry(p, s))
+        remark(s, false, "Lookup", "asks the runtime each time, since it is not the running method's selector");
+    else if (is_inlined)
+        remark(s, true, "Probe", "probes its class's table in place");
+    else
+        remark(s, false, "Relay", "left as a call, since its code is to be small or is not optimised");
+}
+
+static void prepare_send(program *p, const send *s) {
+    if (s->kind != SEND_PLAIN) {
+        ask_for_inlining(p, s);
+        return;
+    }
+    note_static_class(p, s);
+    add_call_attribute(&p->ir, s->call, "nomerge"); /* or two sends may come to share a site */
+}
+
+void prepare_sends(program *p) {
+    if (p->options.profile_generate)
+        count_sends(p);
+    else if (p->options.profile_use)
+        apply_profile(p);
+    EACH_FUNCTION (function, p->ir.module) {
+        send_list sends = sends_in(p, function);
+        EACH_ITEM (s, sends)
+            prepare_send(p, s);
+    }
+    EACH_ITEM (declaration, p->declarations) {
+        make_relay_opaque(p, (*declaration)->relay);
+        LLVMRemoveEnumAttributeAtIndex((*declaration)->relay, LLVMAttributeFunctionIndex,
+                                       attribute_kind("alwaysinline"));
+        add_function_attribute(&p->ir, (*declaration)->relay, "noinline");
+        p->changed = true;
+    }
+}

@@ -1,0 +1,12 @@
+/* Relays: the functions that the macros make a send call. They are kept whole while the other stages need to see the
+ * sends, and dropped afterwards if nothing calls them. */
+#ifndef MISSIVE_PASS_RELAYS_H
+#define MISSIVE_PASS_RELAYS_H
+
+#include "model/model.h"
+
+void prepare_sends(program *);       /* prepare.c */
+void ease_stepping(program *);       /* stepping.c */
+void finish_declarations(program *); /* declarations.c */
+
+#endif
