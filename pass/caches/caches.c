@@ -88,7 +88,7 @@ static void build_fast_call(program *p, const send_fork *fork, LLVMValueRef cls)
 static LLVMValueRef build_receivers_class(program *p, const send_fork *fork, const send_plan *plan) {
     if (plan->class_holder)
         return build_class_of_object(p, plan->class_holder);
-    return build_class_of(p, fork->send->receiver, plan->tests_null ? fork_zero(p, fork) : NULL);
+    return build_class_of(p, fork->send->receiver, fork_zero(p, fork));
 }
 
 void build_send(program *p, const send *s, const send_plan *plan) {

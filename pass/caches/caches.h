@@ -14,7 +14,6 @@ typedef struct {
     send_form form;
     unsigned ways;             /* tried before the probe */
     bool tests_accessor;       /* before the ways */
-    bool tests_null;           /* in place; otherwise a NULL receiver misses */
     LLVMValueRef class_holder; /* from an earlier test of the receiver's tag, or NULL */
 } send_plan;
 

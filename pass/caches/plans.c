@@ -1,7 +1,7 @@
 /* Plans: the form that each plain send takes. The first of these that applies:
  *   a call of the relay   if it is hardly expected to run. The relay probes too.
  *   the fast table        if its selector has an entry there.
- *   an inline cache       if it may be in a loop, or if ways were asked for.
+ *   an inline cache       if it may be in a loop and meet few classes, or if ways were asked for.
  *   the probe alone       otherwise. */
 #include "caches.h"
 #include "profile/profile.h"
@@ -26,14 +26,21 @@ static unsigned ways_for(program *p, const send *s, heat warmth) {
     return read_site_profile(p, s, &profile) ? profile.ways : p->options.ways;
 }
 
+/* Behind the guards for a few of many methods, the other classes would outnumber any ways. */
+static bool has_many_classes_left(program *p, const send *s) {
+    return get_note(&p->ir, s->call, NOTE_FALLBACK) && has_many_methods(s->selector);
+}
+
 static send_plan plan_send(program *p, const send *s) {
     heat warmth = heat_when_reached(p, s);
     bool wants_ways_everywhere = p->options.ways_given && p->options.ways;
-    send_plan plan = {.call = s->call, .tests_null = warmth > COLD};
+    send_plan plan = {.call = s->call};
     if (warmth == RARE && !wants_ways_everywhere) {
         plan.form = BY_RELAY;
     } else if (s->declaration->fast_entry != MSV_NO_ENTRY) {
         plan.form = BY_FAST_TABLE;
+    } else if (has_many_classes_left(p, s) && !p->options.ways_given) {
+        plan.form = BY_PROBE;
     } else {
         plan.form = BY_PROBE;
         plan.ways = ways_for(p, s, warmth);

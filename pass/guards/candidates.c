@@ -128,7 +128,7 @@ static candidates choose_by_sight(const guard_stage *stage, const send *s, const
     return chosen;
 }
 
-/* Where a class's parent is in another file, so are its siblings, and a send to some other object is as likely to reach
+/* Where a class's parent is in another file, so are its siblings, and a method's send to another object is as likely to reach
  * their methods. Only a leaf gains enough from inlining to pay for the tests that fail. */
 static bool are_few_of_many(const guard_stage *stage, const method_list *methods) {
     if (methods->count > MOST_WEIGHED)
@@ -139,7 +139,8 @@ static bool are_few_of_many(const guard_stage *stage, const method_list *methods
     return methods->count > 0;
 }
 
-candidates choose_candidates(const guard_stage *stage, const send *s, const class_list *likely_classes, heat warmth) {
+candidates choose_candidates(const guard_stage *stage, const send *s, const class_list *likely_classes, heat warmth,
+                             bool in_method) {
     program *p = stage->program;
     if (warmth <= COLD)
         return (candidates){.why_none = "the send is not expected to run often"};
@@ -151,7 +152,8 @@ candidates choose_candidates(const guard_stage *stage, const send *s, const clas
     /* A profile counts all the inlined copies of a send together, so what is known of this copy comes first. */
     if (chosen.count && (!likely_classes || methods->count > chosen.count))
         return chosen;
-    if (!likely_classes && are_few_of_many(stage, methods))
+    bool is_to_another_object = in_method && !likely_classes;
+    if (is_to_another_object && !p->options.at_link && are_few_of_many(stage, methods))
         return (candidates){.why_none = "its other methods are likely to be in other files"};
     return choose_by_sight(stage, s, methods, warmth);
 }

@@ -135,7 +135,7 @@ static candidates candidates_for(expansion *work, const pending_send *next, cons
         return (candidates){.why_none = "guards are turned off"};
     if (is_spent(work))
         return (candidates){.why_none = "the function has used its code budget"};
-    return choose_candidates(work->stage, s, likely_classes(p, s, next->frame), next->warmth);
+    return choose_candidates(work->stage, s, likely_classes(p, s, next->frame), next->warmth, next->frame != NULL);
 }
 
 /* Once a function has used its budget, its other sends are treated as cold. */

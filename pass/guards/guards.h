@@ -41,7 +41,7 @@ method_facts *facts_of_method(const guard_stage *, const method_info *);
 selector_facts *facts_of_selector(const guard_stage *, const selector_info *);
 
 /* candidates.c */
-enum { MAX_CANDIDATES = 16 };
+enum { MAX_CANDIDATES = FEW_METHODS };
 typedef struct {
     size_t count;
     method_info *methods[MAX_CANDIDATES]; /* likeliest first */
@@ -49,7 +49,7 @@ typedef struct {
     uint32_t others; /* the weight of all that they leave out */
     const char *why_none;
 } candidates;
-candidates choose_candidates(const guard_stage *, const send *, const class_list *likely_classes, heat);
+candidates choose_candidates(const guard_stage *, const send *, const class_list *likely_classes, heat, bool in_method);
 bool can_call(const send *, const method_info *);
 bool worth_inlining(const method_facts *, size_t candidate_count, heat);
 

@@ -54,22 +54,31 @@ static comparison_list comparisons_of(program *p, LLVMValueRef marker) {
     return found;
 }
 
-/* Each hit gives its record to `found`, the phi at the top of `rest`. Building goes on where none hits. */
-static void build_near_tests(program *p, const comparison_list *comparisons, LLVMValueRef cls, LLVMValueRef found) {
+/* If the near guard is `record`, that is what the phi `found` gets. Building goes on where it is not. Gives the branch. */
+static LLVMValueRef build_near_test(ir_context *ir, LLVMValueRef near, LLVMValueRef record, LLVMValueRef found) {
+    LLVMBasicBlockRef test = LLVMGetInsertBlock(ir->builder), next = add_block_after(ir, test, "");
+    build_branch(ir, build_equal(ir, near, record), LLVMGetInstructionParent(found), next, ALMOST_ALWAYS, 1);
+    add_incoming(found, record, test);
+    build_at_end(ir, next);
+    return LLVMGetBasicBlockTerminator(test);
+}
+
+static void build_near_tests(program *p, LLVMValueRef marker, const comparison_list *comparisons, LLVMValueRef cls,
+                             LLVMValueRef found) {
     ir_context *ir = &p->ir;
-    LLVMBasicBlockRef rest = LLVMGetInstructionParent(found);
     size_t index = near_guard_of(p, comparisons->items[0].method) - 1; /* one selector's records all have the same */
     size_t offset = offsetof(msv_class, near_guards) + index * sizeof(msv_method *);
     LLVMValueRef near = build_shared_load(ir, ir->ptr, cls, offset, "near");
     finish_acquiring(ir);
     EACH_ITEM (each, *comparisons) {
-        LLVMBasicBlockRef test = LLVMGetInsertBlock(ir->builder), next = add_block_after(ir, test, "");
-        build_branch(ir, build_equal(ir, near, each->method->record), rest, next, ALMOST_ALWAYS, 1);
+        LLVMValueRef branch = build_near_test(ir, near, each->method->record, found);
         if (each->branch)
-            copy_weights(ir, LLVMGetBasicBlockTerminator(test), each->branch);
-        add_incoming(found, each->method->record, test);
-        build_at_end(ir, next);
+            copy_weights(ir, branch, each->branch);
     }
+    /* A guard for a few of many methods mostly fails. No record has ever claimed a NULL near guard, so the entry has none. */
+    const selector_info *selector = marked_selector(p, marker);
+    if (selector && has_many_methods(selector))
+        build_near_test(ir, near, LLVMConstNull(ir->ptr), found);
 }
 
 static void build_entry_test(program *p, LLVMValueRef declaration, LLVMValueRef cls, LLVMValueRef found) {
@@ -95,7 +104,7 @@ static void lower_marker(program *p, LLVMValueRef marker) {
     bool is_pointer = LLVMIsNull(LLVMGetOperand(marker, MARKER_MAY_BE_TAGGED));
     LLVMValueRef cls = is_pointer ? build_class_of_object(p, receiver) : build_class_of(p, receiver, NULL);
     if (comparisons.count)
-        build_near_tests(p, &comparisons, cls, found);
+        build_near_tests(p, marker, &comparisons, cls, found);
     build_entry_test(p, LLVMGetOperand(marker, MARKER_DECLARATION), cls, found);
     LLVMReplaceAllUsesWith(marker, found);
 }

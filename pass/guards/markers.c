@@ -57,11 +57,11 @@ static LLVMValueRef build_marker(program *p, const send *s, bool may_be_tagged) 
     return LLVMBuildCall2(p->ir.builder, type, marker_function(p), operands, MARKER_OPERANDS, "found");
 }
 
-/* Only for the markers of this run of guard_sends. They are `nomerge`, so their declarations stay constants. */
+/* NULL only for a marker that guard_sends did not make: its own are `nomerge`, so their declarations stay constants. */
 selector_info *marked_selector(program *p, LLVMValueRef marker) {
     const declaration_info *declaration =
         bridge_get(p->by_declaration_record, LLVMGetOperand(marker, MARKER_DECLARATION));
-    return declaration->selector;
+    return declaration ? declaration->selector : NULL;
 }
 
 static void build_arms(program *p, const send_fork *fork, LLVMValueRef found, const candidates *chosen,

@@ -74,6 +74,8 @@ static bool inherits(const class_info *cls, const class_info *ancestor) {
     return cls != NULL;
 }
 
+bool has_many_methods(const selector_info *selector) { return selector->methods.count > FEW_METHODS; }
+
 bool ancestry_is_known(const class_info *cls) { return strcmp(cls->top->name, MSV_NAME_ROOT_CLASS) == 0; }
 
 static void add_once(program *p, method_list *methods, method_info *method) {

@@ -100,6 +100,8 @@ void write_record(program *, LLVMValueRef record, size_t offset, LLVMValueRef va
 
 /* hierarchy.c: what the module can see of lookup. The runtime checks whatever is built on it. */
 enum { MOST_WEIGHED = 64 }; /* more methods than this are not told apart */
+enum { FEW_METHODS = 16 };  /* as many as one send can test for */
+bool has_many_methods(const selector_info *);
 method_info *resolve(const class_info *, const selector_info *);
 bool ancestry_is_known(const class_info *);
 class_list *family_of(program *, class_info *);

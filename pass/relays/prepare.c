@@ -18,24 +18,17 @@ static void note_static_class(program *p, const send *s) {
         set_note(&p->ir, s->call, NOTE_CLASS, symbol);
 }
 
-/* A class's table has an entry for the super sends of a method's own selector, and for no others. */
-static bool has_no_entry(program *p, const send *s) {
-    const method_info *running = bridge_get(p->by_code, function_of(s->call));
-    return s->kind == SEND_SUPER && running && !running->is_function && running->selector != s->selector;
-}
-
 static void ask_for_inlining(program *p, const send *s) {
     LLVMValueRef sender = function_of(s->call);
     set_note(&p->ir, s->call, NOTE_LOWERED, "");
     bool is_inlined = !has_attribute(sender, "optnone") && !wants_small_code(sender) && can_inline_relay(p, s->call);
-    if (is_inlined)
-        add_call_attribute(&p->ir, s->call, "alwaysinline");
-    if (has_no_entry(p, s))
-        remark(s, false, "Lookup", "asks the runtime each time, since it is not the running method's selector");
-    else if (is_inlined)
-        remark(s, true, "Probe", "probes its class's table in place");
-    else
-        remark(s, false, "Relay", "left as a call, since its code is to be small or is not optimised");
+    if (!is_inlined) {
+        remark(s, false, "Relay",
+               "left as a call, since its sender is not optimised for speed or must keep a small frame");
+        return;
+    }
+    add_call_attribute(&p->ir, s->call, "alwaysinline");
+    remark(s, true, "Probe", "probes its class's table in place");
 }
 
 static void prepare_send(program *p, const send *s) {
