@@ -2,6 +2,8 @@
 #ifndef MISSIVE_DETAIL_DEFINE_H
 #define MISSIVE_DETAIL_DEFINE_H
 
+#include "names.h"
+
 /* Records are initialised by position, which C++ accepts too. The zeros are for the pass and the runtime to fill. */
 // clang-format off
 #ifdef __cplusplus
@@ -84,7 +86,7 @@
 /* The pass finds the class by the overload's symbol. */
 #define MSV_DECLARE_RECEIVER(Class)                                                                   \
     MSV_INLINE __attribute__((overloadable)) const void *msv_receiver(const Class *receiver) __asm__( \
-        "msv_receiver." MSV_TEXT(MSV_JOIN(msv_cls_, Class)));                                         \
+        MSV_NAME_RECEIVER_PREFIX MSV_TEXT(MSV_JOIN(msv_cls_, Class)));                                \
     MSV_INLINE __attribute__((overloadable)) const void *msv_receiver(const Class *receiver) { return receiver; }
 // clang-format off
 #define MSV_FINAL_RECORD(Class, n, selector)                                           \

@@ -64,13 +64,14 @@ MSV_INLINE msv_target msv_find_target(const void *receiver, msv_site *site, msv_
     return msv_target_of(NULL, NULL);
 }
 
-/* The key of a super send of the running method's own selector is that method's address. For another selector, the top
- * bits hold the selector's number too, so no two keys are equal. Where the two do not fit, it is 0, which has no entry. */
-enum { MSV_ADDRESS_BITS = 48 };
+/* The key of a super send of the running method's own selector is that method's address. For another selector it is a
+ * multiple of the address, plus the selector's key. Records are at least 64 bytes apart, so no two such sums are equal.
+ * Where the parts are too large for that, the key is 0, which has no entry. */
+enum { MSV_ADDRESS_BITS = 48, MSV_SUPER_KEY_BITS = 21, MSV_SUPER_MULTIPLIER = (1 << MSV_SUPER_KEY_BITS) / 64 + 1 };
 MSV_INLINE msv_key msv_key_after(const msv_method *running, msv_key selector_key) {
-    uintptr_t address = (uintptr_t)running, number = selector_key / sizeof(msv_entry) + 1;
-    bool fits = selector_key && address >> MSV_ADDRESS_BITS == 0 && number >> (64 - MSV_ADDRESS_BITS) == 0;
-    return MSV_LIKELY(fits) ? number << MSV_ADDRESS_BITS | (address ^ selector_key) : 0;
+    uintptr_t address = (uintptr_t)running;
+    uintptr_t both = (selector_key - 1) | address >> (MSV_ADDRESS_BITS - MSV_SUPER_KEY_BITS);
+    return MSV_LIKELY(both >> MSV_SUPER_KEY_BITS == 0) ? address * MSV_SUPER_MULTIPLIER + selector_key : 0;
 }
 
 MSV_INLINE bool msv_runs_for(const msv_method *running, const msv_declaration *declaration) {

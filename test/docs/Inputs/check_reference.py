@@ -31,7 +31,7 @@ def options():
     for tool in ("missive-cc", "missive-report"):
         text = subprocess.run([tool, "--help"], check=True, capture_output=True, text=True).stdout
         yield from re.findall(r"^  (-[\w-]+)", text, re.MULTILINE)
-    for name in re.findall(r'X\(\w+, "([\w-]+)"', (ROOT / "pass/bridge.h").read_text()):
+    for name in re.findall(r'X\(\w+, "([\w-]+)"', (ROOT / "pass/llvm/bridge.h").read_text()):
         yield f"-missive-{name}"
 
 
