@@ -8,10 +8,11 @@ target triple = "x86_64-pc-linux-gnu"
 
 ; The records of missive/abi.h. A tag is 0x4d53 << 16 | the ABI version << 8 | the record's kind.
 %object = type { ptr, i32, i32 }
-%declaration = type { i32, i32, ptr, ptr, ptr, ptr, [14 x i32], ptr }
-%class = type { %object, [32 x ptr], [24 x ptr], [32 x i16], ptr, ptr, ptr, ptr, ptr, i64, i32, i16, i8, i8 }
+%declaration = type { i32, i32, i64, ptr, ptr, ptr, ptr, [14 x i32], ptr }
+%class = type { %object, ptr, i32, i32, ptr, [16 x ptr], ptr, ptr, ptr, ptr, i64, i32, i16, i8, i8 }
 %class_record = type { i32, i32, ptr, ptr, i64 }
-%method = type { i32, i32, ptr, ptr, ptr, i64, i32, i32, ptr, ptr, ptr, ptr, ptr, i64, [3 x i64] }
+%method = type { i32, i32, ptr, ptr, ptr, ptr, i64, [3 x i64] }
+%method_record = type { %method, ptr, ptr, i64, i32, i16, i16, ptr }
 %implementation = type { ptr, ptr, ptr, ptr, [3 x i64] }
 
 ; ---- The selector ----
@@ -19,7 +20,7 @@ target triple = "x86_64-pc-linux-gnu"
 @legs = private constant [5 x i8] c"legs\00"
 @spelling = private constant [10 x i8] c"int, legs\00"
 @msv_declaration_legs = internal global %declaration {
-  i32 u0x4d530201, i32 -1, ptr null, ptr @send_legs, ptr @legs, ptr @spelling,
+  i32 u0x4d530201, i32 -1, i64 0, ptr null, ptr @send_legs, ptr @legs, ptr @spelling,
   ; The result is an integer (kind 3) of 4 bytes, and there are no arguments.
   [14 x i32] [i32 u0x43, i32 0, i32 0, i32 0, i32 0, i32 0, i32 0, i32 0, i32 0, i32 0, i32 0, i32 0, i32 0, i32 0],
   ptr null }
@@ -46,8 +47,8 @@ zero:
 @file = private constant [13 x i8] c"front_end.ll\00"
 @msv_cls_Pet = global %class {
   %object { ptr @msv_cls_msv_class, i32 u0xe0000000, i32 0 },
-  [32 x ptr] zeroinitializer, [24 x ptr] zeroinitializer, [32 x i16] zeroinitializer, ptr null, ptr null, ptr null,
-  ptr @msv_cls_msv_object, ptr @pet, i64 16, i32 8, i16 0, i8 0, i8 0 }
+  ptr @msv_no_entries, i32 0, i32 8, ptr @msv_no_fast_methods, [16 x ptr] zeroinitializer, ptr null, ptr null,
+  ptr @msv_cls_msv_object, ptr @pet, i64 16, i32 0, i16 0, i8 0, i8 0 }
 @msv_class_record_Pet = internal constant %class_record { i32 u0x4d530202, i32 0, ptr @msv_cls_Pet, ptr @file, i64 16 }
 
 ; ---- A method, and a function to replace it with ----
@@ -55,16 +56,16 @@ zero:
 define internal i32 @Pet.legs(ptr %self, ptr %running) {
   ret i32 4
 }
-@msv_method_Pet_legs = internal global %method {
-  i32 u0x4d530203, i32 0, ptr @Pet.legs, ptr @msv_declaration_legs, ptr @msv_cls_Pet, i64 16,
-  i32 0, i32 -1, ptr null, ptr null, ptr null, ptr null, ptr null, i64 0, [3 x i64] zeroinitializer }
+@msv_method_Pet_legs = internal global %method_record {
+  %method { i32 u0x4d530203, i32 0, ptr @Pet.legs, ptr null, ptr null, ptr null, i64 0, [3 x i64] zeroinitializer },
+  ptr @msv_declaration_legs, ptr @msv_cls_Pet, i64 16, i32 0, i16 0, i16 0, ptr null }
 
 define internal i32 @upright(ptr %self, ptr %running) {
   ret i32 2
 }
-@msv_function_upright = internal global %method {
-  i32 u0x4d530204, i32 0, ptr @upright, ptr null, ptr @msv_cls_Pet, i64 16,
-  i32 0, i32 -1, ptr null, ptr null, ptr null, ptr null, ptr null, i64 0, [3 x i64] zeroinitializer }
+@msv_function_upright = internal global %method_record {
+  %method { i32 u0x4d530204, i32 0, ptr @upright, ptr null, ptr null, ptr null, i64 0, [3 x i64] zeroinitializer },
+  ptr null, ptr @msv_cls_Pet, i64 16, i32 0, i16 0, i16 0, ptr null }
 
 ; ---- Registration ----
 
@@ -110,6 +111,8 @@ define i32 @main() {
   ret i32 0
 }
 
+@msv_no_entries = external constant i8
+@msv_no_fast_methods = external constant i8
 @msv_cls_msv_object = external global %class
 @msv_cls_msv_class = external global %class
 declare { ptr, ptr } @msv_lookup(ptr, ptr, ptr)

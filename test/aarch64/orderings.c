@@ -2,8 +2,10 @@
 // every word that the runtime publishes is read with an acquire load, in the order that the protocol needs.
 // REQUIRES: aarch64
 // UNSUPPORTED: sanitized
-// RUN: %missive_cc --target=aarch64-linux-gnu -O2 -fmissive-ways=1 -S %s -o - \
-// RUN:     | FileCheck %s --check-prefixes=CHECK,TABLE
+// The IR shows which word each load reads. In the assembly, the probe and a fast send use ldar, with the plugin or without.
+// RUN: %missive_cc --target=aarch64-linux-gnu -O2 -fmissive-ways=1 -S -emit-llvm -fno-discard-value-names %s -o - \
+// RUN:     | FileCheck %s
+// RUN: %missive_cc --target=aarch64-linux-gnu -O2 -fmissive-ways=0 -S %s -o - | FileCheck %s --check-prefix=TABLE
 // RUN: %plain_cc --target=aarch64-linux-gnu -O2 -S %s -o - | FileCheck %s --check-prefix=TABLE
 #include <missive.h>
 
@@ -17,40 +19,47 @@ typedef struct {
 MSV_DEFINE_STATIC_CLASS(Thing, msv_object);
 MSV_METHOD(Thing, long, seen) { return 42; }
 
-// CHECK-LABEL: through_site:
-// CHECK:       add [[WAY:x[0-9]+]], {{x[0-9]+}}, :lo12:.Lmissive.site{{[.0-9]*}}+8
-// CHECK-DAG:   ldar [[ISA:x[0-9]+]], [x0]
-// CHECK-DAG:   ldar [[SLOT:x[0-9]+]], [[[WAY]]]
-// CHECK:       ldar {{x[0-9]+}}, [[[SLOT]]]
-// CHECK:       b.ne
-// CHECK-DAG:   add [[VERSION:x[0-9]+]], [[SLOT]], #8
-// CHECK-DAG:   add [[WAY_VERSION:x[0-9]+]], {{x[0-9]+}}, :lo12:.Lmissive.site{{[.0-9]*}}+16
-// CHECK-DAG:   ldar {{x[0-9]+}}, [[[VERSION]]]
-// CHECK-DAG:   ldar {{x[0-9]+}}, [[[WAY_VERSION]]]
-// CHECK:       b.ne
-// CHECK:       add [[METHOD:x[0-9]+]], [[SLOT]], #16
-// CHECK:       ldar x1, [[[METHOD]]]
+// CHECK-LABEL: define {{.*}} @through_site(
+// CHECK: %isa{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %way.isa{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %slot{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %way.version{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %slot.version{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %method{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %mask{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %entries{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %entry.key{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %method{{[0-9]*}} = load atomic {{.*}} acquire
+// TABLE-LABEL: through_site:
+// TABLE:       ldar w
+// TABLE:       ldar x
+// TABLE:       ldar x
+// TABLE:       cmp
+// TABLE:       ldar x1
 long through_site(void *object) { return MSV_SEND(object, unseen, 1); }
 
-// CHECK-LABEL:   through_offset:
-// CHECK:         ldar {{x[0-9]+}}, [x0]
-// CHECK-COUNT-3: ldarh
-// CHECK-COUNT-4: ldar x
-// CHECK:         b.ne
-// CHECK:         ldar [[OFFSET:x[0-9]+]]
-// CHECK:         ldr x0, [x0, [[OFFSET]]]
+// CHECK-LABEL: define {{.*}} @through_offset(
+// CHECK: %isa{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %mask{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %entries{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %actual{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %field = load i64
+// TABLE-LABEL: through_offset:
 long through_offset(void *object) { return MSV_SEND(object, getter); }
 
-// CHECK-LABEL: through_guard:
-// CHECK:       ldar [[ISA:x[0-9]+]], [x0]
-// CHECK-NOT:   ldr
-// CHECK:       ldar
-// CHECK:       b.ne
-// CHECK:       mov w0, #42
+// CHECK-LABEL: define {{.*}} @through_guard(
+// CHECK: %isa{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %near{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %mask{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %entries{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %guard{{[0-9]*}} = load atomic {{.*}} acquire
 long through_guard(void *object) { return MSV_SEND(object, seen); }
 
-// TABLE-LABEL: through_table:
-// TABLE:       ldar [[ISA:x[0-9]+]], [x0]
-// TABLE-NEXT:  add [[ENTRY:x[0-9]+]], [[ISA]],
-// TABLE-NEXT:  ldar x1, [[[ENTRY]]]
+// CHECK-LABEL: define {{.*}} @through_table(
+// CHECK: %isa{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %fast{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %method{{[0-9]*}} = load atomic {{.*}} acquire
+// TABLE-LABEL:   through_table:
+// TABLE-COUNT-2: ldar x
+// TABLE:         ldar x1
 long through_table(void *object) { return MSV_SEND(object, fast); }

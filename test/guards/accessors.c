@@ -37,22 +37,14 @@ NOINLINE void check_values(Record *record, Other *other, int turns) {
 }
 
 #ifdef COUNT_CALLS
-// Swapping a method's code behind the runtime's back shows whether a site calls it.
-static int calls;
-static long spy(void *self, const msv_method *method) {
-    (void)self, (void)method;
-    return calls++;
-}
-static void spy_on(const msv_selector *selector) {
-    ((msv_method *)msv_get_method(MSV_CLASS(Record), selector).function)->code = (msv_code)spy;
-}
+#include "Inputs/spy.h"
 
-#define CALLS_OF(name)                                        \
-    NOINLINE int calls_of_##name(Record *record, int turns) { \
-        calls = 0;                                            \
-        for (int turn = 0; turn < turns; turn++)              \
-            (void)MSV_SEND(record, name);                     \
-        return calls;                                         \
+#define CALLS_OF(name)                                         \
+    NOINLINE long calls_of_##name(Record *record, int turns) { \
+        spied_calls = 0;                                       \
+        for (int turn = 0; turn < turns; turn++)               \
+            (void)MSV_SEND(record, name);                      \
+        return spied_calls;                                    \
     }
 CALLS_OF(pointer)
 CALLS_OF(far)
@@ -60,15 +52,15 @@ CALLS_OF(device)
 CALLS_OF(shared)
 
 MSV_FUNCTION(Record, void *, counted_pointer) {
-    calls++;
+    spied_calls++;
     return MSV_CONTEXT;
 }
 
 static void check_calls(Record *record) {
-    spy_on(MSV_SELECTOR_OF(pointer));
-    spy_on(MSV_SELECTOR_OF(far));
-    spy_on(MSV_SELECTOR_OF(device));
-    spy_on(MSV_SELECTOR_OF(shared));
+    spy_on(MSV_CLASS(Record), MSV_SELECTOR_OF(pointer));
+    spy_on(MSV_CLASS(Record), MSV_SELECTOR_OF(far));
+    spy_on(MSV_CLASS(Record), MSV_SELECTOR_OF(device));
+    spy_on(MSV_CLASS(Record), MSV_SELECTOR_OF(shared));
     EXPECT(calls_of_pointer(record, 100) == 1); // the miss
     EXPECT(calls_of_far(record, 100) == 1);
     EXPECT(calls_of_device(record, 100) == 100);

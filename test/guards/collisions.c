@@ -1,4 +1,4 @@
-// A class with more accessors and inlined methods than its tables have entries still runs each one.
+// A class with more inlined methods than it has near guards sees a change to each one.
 // RUN: %each_build %t %s
 #include "fixtures.h"
 

@@ -6,22 +6,22 @@
 // TOOK-DAG: send of set_by_offset: inline cache of 2 ways, with no call for an accessor
 // TOOK-DAG: send of by_guard: inlined the method of Meter behind a guard
 // TOOK-DAG: send of by_companion: its guard is merged with an earlier one
-// TOOK-DAG: send of by_table: calls any of 18 methods behind one guard
-// TOOK-DAG: send of by_shared_sender: cache of 2 ways, in a sender shared
+// TOOK-DAG: send of by_one_of_many: inlined the method of Meter behind a guard
+// TOOK-DAG: send of by_shared_sender: calls a sender that is shared
 // TOOK-DAG: send of by_fast_guard: inlined the method of Meter behind a guard
 #include "Inputs/meter.h"
 
 MSV_DEFINE_CLASS(Meter, msv_object);
 MSV_METHOD(Meter, long, by_guard) { return self->reading; }
 MSV_METHOD(Meter, long, by_companion) { return self->reading; }
-MSV_METHOD(Meter, long, by_table) { return self->reading; }
+MSV_METHOD(Meter, long, by_one_of_many) { return self->reading; }
 MSV_METHOD(Meter, long, by_shared_sender) { return self->reading; }
 MSV_METHOD(Meter, long, by_fast_guard) { return self->reading; }
 MSV_METHOD(Meter, void, perform, void (*action)(void)) { action(); }
 
 #define RIVAL(n)                  \
     EMPTY_CLASS(Rival##n, Meter); \
-    MSV_METHOD(Rival##n, long, by_table) { return self->base.reading + (n); }
+    MSV_METHOD(Rival##n, long, by_one_of_many) { return heap_in_use() + (n); }
 #define FOUR_RIVALS(n) RIVAL(n##1) RIVAL(n##2) RIVAL(n##3) RIVAL(n##4)
 FOUR_RIVALS(1)
 FOUR_RIVALS(2)
@@ -50,7 +50,10 @@ static void *replace_elsewhere(void *done) {
     return NULL;
 }
 
-__attribute__((cold, noinline)) static long send_seldom(Meter *meter) { return MSV_SEND(meter, by_shared_sender); }
+// So many sends are cold, in a function that the pass sees no loop call.
+#define THRICE(send) ((send), (send), (send))
+static long send_nine_times(Meter *meter) { return THRICE(THRICE(MSV_SEND(meter, by_shared_sender))); }
+static long (*const volatile send_seldom)(Meter *) = send_nine_times;
 
 // The first read of each pair would let the second go untested, were it not for what lies between them.
 #define SCENARIOS(name, read)                                                    \
@@ -98,7 +101,7 @@ typedef void scenario(Meter *meter, int turns);
 SCENARIOS(offset, MSV_SEND(meter, by_offset));
 SCENARIOS(guard, MSV_SEND(meter, by_guard));
 SCENARIOS(companion, (MSV_SEND(meter, by_guard), MSV_SEND(meter, by_companion)));
-SCENARIOS(table, MSV_SEND(meter, by_table));
+SCENARIOS(one_of_many, MSV_SEND(meter, by_one_of_many));
 SCENARIOS(shared, send_seldom(meter));
 SCENARIOS(fast, MSV_SEND(meter, by_fast_guard));
 
@@ -127,7 +130,7 @@ int main(void) {
     play(meter, MSV_SELECTOR_OF(by_offset), offset);
     play(meter, MSV_SELECTOR_OF(by_guard), guard);
     play(meter, MSV_SELECTOR_OF(by_companion), companion);
-    play(meter, MSV_SELECTOR_OF(by_table), table);
+    play(meter, MSV_SELECTOR_OF(by_one_of_many), one_of_many);
     play(meter, MSV_SELECTOR_OF(by_shared_sender), shared);
     play(meter, MSV_SELECTOR_OF(by_fast_guard), fast);
     victim = MSV_SELECTOR_OF(set_by_offset);

@@ -1,4 +1,4 @@
-// Each send becomes a test of its own ways, a call through the slot, and a miss that is laid out as unlikely.
+// Each send becomes tests of its own ways, then the probe, and a miss that is laid out as unlikely.
 // UNSUPPORTED: sanitized
 // RUN: %missive_cc -O2 -S -emit-llvm -fno-discard-value-names %s -o - | FileCheck --check-prefixes=CHECK,TWO %s
 // RUN: %missive_cc -O2 -S -emit-llvm -fno-discard-value-names -fmissive-ways=1 %s -o - | FileCheck --check-prefixes=CHECK,ONE %s
@@ -9,9 +9,9 @@
 // RUN: not %missive_cc -c -fmissive-ways=9 %s -o %t.o 2>&1 | FileCheck --check-prefix=BAD %s
 #include <missive.h>
 
-// TWO: @missive.site = private global { i16, i16, i16, i16, ptr, i64, ptr, i64 } { i16 0, i16 2,
-// ONE: @missive.site = private global { i16, i16, i16, i16, ptr, i64 } { i16 0, i16 1,
-// OPT: @missive.site = private global { i16, i16, i16, i16, ptr, i64, ptr, i64, ptr, i64 }
+// TWO: @missive.site = private global { i16, i16, i32, [8 x i64] } { i16 0, i16 2,
+// ONE: @missive.site = private global { i16, i16, i32, [5 x i64] } { i16 0, i16 1,
+// OPT: @missive.site = private global { i16, i16, i32, [11 x i64] } { i16 0, i16 3,
 // BAD: missive: the option ways must be 0 to 8, not '9'
 MSV_SELECTOR(long, scaled, long);
 MSV_SELECTOR(double, radius);
@@ -20,14 +20,16 @@ MSV_FAST_SELECTOR(3, long, nth, long);
 // CHECK-LABEL: define {{.*}} @plain(
 // CHECK: icmp sgt ptr %receiver, null
 // CHECK: %isa = load {{volatile|atomic}} ptr, ptr %receiver
-// CHECK: %held = load {{volatile|atomic}} ptr, {{.*}}[[SITE:@missive.site[.0-9]*]]
-// CHECK: icmp eq ptr %held.isa, %isa
-// CHECK: icmp eq i64 %held.version, %way.version
+// CHECK: %way.isa = load {{volatile|atomic}} ptr, {{.*}}[[SITE:@missive.site[.0-9]*]]
+// CHECK: icmp eq ptr %way.isa,
+// CHECK: icmp eq i64 %slot.version, %way.version
 // CHECK-NEXT: br i1 {{.*}} !prof
 // CHECK: call i64 %code(ptr {{.*}}%receiver, ptr {{.*}}%method, i64 {{.*}}3)
+// CHECK: icmp eq i64 %entry.key, %key
+// CHECK: call i64 %code{{[0-9]*}}(
 // CHECK: call i64 @msv_send_scaled(ptr {{.*}}%receiver, ptr {{.*}}[[SITE]], i64 {{.*}}3)
 // UNOPTIMISED-LABEL: define {{.*}} @plain(
-// UNOPTIMISED: icmp eq i64 %held.version, %way.version
+// UNOPTIMISED: icmp eq i64 %slot.version, %way.version
 long plain(void *receiver) { return MSV_SEND(receiver, scaled, 3); }
 
 // The two sends are alike, but keep a site each.
@@ -38,34 +40,45 @@ long plain(void *receiver) { return MSV_SEND(receiver, scaled, 3); }
 long either(void *a, void *b, bool first) { return first ? MSV_SEND(a, scaled, 1) : MSV_SEND(b, scaled, 1); }
 
 // CHECK-LABEL: define {{.*}} @getter(
-// CHECK: icmp eq i16 %actual, %expected
+// CHECK: icmp eq i64 %actual, %expected
 // CHECK: %field = load double
-// CHECK: %offset = load
+// CHECK: lshr i64 %actual, 32
 // CHECK: load double
 // CHECK: call double %code(
 double getter(void *receiver) { return MSV_SEND(receiver, radius); }
 
 // CHECK-LABEL: define {{.*}} @fast(
 // CHECK-NOT: missive.site
-// CHECK: getelementptr inbounds {{.*}}i8, ptr %isa{{[0-9]*}}, i64 360
+// CHECK: getelementptr inbounds {{.*}}i8, ptr %fast, i64 88
 // CHECK-NOT: missive.site
 // CHECK: call i64 %code(
 long fast(void *receiver) { return MSV_SEND(receiver, nth, 1); }
 
 // CHECK-LABEL: define {{.*}} @seldom(
-// CHECK-NEXT: entry:
-// CHECK-NEXT: call i64 @missive.send.scaled(ptr {{.*}}%receiver, ptr {{.*}}@missive.site
-// CHECK-NEXT: ret
+// TWO-NEXT: entry:
+// TWO-NEXT: call i64 @msv_send_scaled(ptr {{.*}}%receiver, ptr {{.*}}null,
+// TWO-NEXT: ret
+// ONE: icmp eq ptr %way.isa
 __attribute__((cold)) long seldom(void *receiver) { return MSV_SEND(receiver, scaled, 4); }
+
+// A long function that no loop reaches has the probe alone, and tests its receiver for a tag once.
+// CHECK-LABEL: define {{.*}} @once(
+// TWO: icmp sgt ptr %receiver, null
+// TWO-NOT: {{way.isa|icmp sgt}}
+// TWO: icmp eq i64 %entry.key
+// TWO-NOT: {{way.isa|icmp sgt}}
+// TWO: {{^}}}
+#define THRICE(value) ((value) + (value) + (value))
+long once(void *receiver) { return THRICE(THRICE(MSV_SEND(receiver, scaled, 5))); }
 
 typedef struct {
     msv_object base;
 } Child;
 MSV_DECLARE_CLASS(Child);
+MSV_SELECTOR(long, inherited);
 
-// CHECK-LABEL: define {{.*}} @msv_Child__nth(
-// CHECK-NOT: @msv_super
-// CHECK: icmp eq ptr %held.after, %position
-// CHECK: call i64 %code(
-// CHECK: call ptr @msv_super({{.*}}@missive.site
-MSV_METHOD(Child, long, nth, long index) { return MSV_SUPER(nth, index); }
+// A super send has the relay's probe in place.
+// CHECK-LABEL: define {{.*}} @msv_Child__inherited(
+// CHECK-NOT: call {{.*}}@msv_send_inherited
+// CHECK: call {{.*}}@msv_lookup(
+MSV_METHOD(Child, long, inherited) { return MSV_SUPER(inherited); }

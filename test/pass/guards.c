@@ -13,7 +13,7 @@ MSV_DEFINE_STATIC_CLASS(Point, msv_object);
 MSV_SELECTOR(long, x);
 MSV_SELECTOR(long, y);
 
-// RECORDS-DAG: @msv_method_Point__x = {{.*}} i32 16, i32 {{[0-9]+}}, ptr @missive.companions
+// RECORDS-DAG: @msv_method_Point__x = {{.*}} i32 16, i16 1, i16 {{[1-9][0-9]?}}, ptr @missive.companions
 // RECORDS-DAG: @missive.companions{{.*}} [ptr @msv_method_Point__y, ptr null]
 MSV_METHOD(Point, long, x) { return self->x; }
 MSV_METHOD(Point, long, y) { return self->y; }
@@ -23,15 +23,19 @@ extern volatile int device;
 extern int flag;
 
 // CHECK-LABEL: define {{.*}} @straight(
-// CHECK: icmp eq ptr %found{{[0-9]*}}, @msv_method_Point__x
-// CHECK-NOT: icmp eq ptr %found
+// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__x
+// CHECK-NEXT: br i1
+// CHECK: icmp eq ptr %guard{{[0-9]*}}, @msv_method_Point__x
+// CHECK-NOT: icmp eq ptr %near
 // CHECK: {{^}}}
 long straight(Point *p) { return MSV_SEND(p, x) * MSV_SEND(p, y) + MSV_SEND(p, x); }
 
 // The receiver is loaded again for each send.
 // CHECK-LABEL: define {{.*}} @reloaded(
-// CHECK: icmp eq ptr %found{{[0-9]*}}, @msv_method_Point__x
-// CHECK-NOT: icmp eq ptr %found
+// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__x
+// CHECK-NEXT: br i1
+// CHECK: icmp eq ptr %guard{{[0-9]*}}, @msv_method_Point__x
+// CHECK-NOT: icmp eq ptr %near
 // CHECK: {{^}}}
 long reloaded(Point **p) { return MSV_SEND(*p, x) * MSV_SEND(*p, y); }
 
@@ -44,28 +48,28 @@ long reloaded(Point **p) { return MSV_SEND(*p, x) * MSV_SEND(*p, y); }
 
 // CHECK-LABEL: define {{.*}} @call(
 // CHECK: call void @unknown(
-// CHECK: icmp eq ptr %found{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
 SEPARATED_BY(call, unknown())
 
 // CHECK-LABEL: define {{.*}} @acquire(
 // CHECK: load atomic i32, ptr @flag
-// CHECK: icmp eq ptr %found{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
 SEPARATED_BY(acquire, (void)__atomic_load_n(&flag, __ATOMIC_ACQUIRE))
 
 // CHECK-LABEL: define {{.*}} @fence(
 // CHECK: fence acquire
-// CHECK: icmp eq ptr %found{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
 SEPARATED_BY(fence, __atomic_thread_fence(__ATOMIC_ACQUIRE))
 
 // CHECK-LABEL: define {{.*}} @volatile_read(
 // CHECK: load volatile i32, ptr @device
-// CHECK: icmp eq ptr %found{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
 SEPARATED_BY(volatile_read, (void)device)
 
 // CHECK-LABEL: define {{.*}} @back_edge(
-// CHECK: icmp eq ptr %found{{[0-9]*}}, @msv_method_Point__x
+// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__x
 // CHECK: phi
-// CHECK: icmp eq ptr %found{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
 long back_edge(Point *p) {
     long total = MSV_SEND(p, x);
     while (total < 1000)
@@ -87,13 +91,11 @@ TEN(3)
 TEN(4)
 TEN(5)
 
-// Fifty methods cost one range test and one call.
+// Fifty methods, none likelier than the rest, get a cache and no guard.
 // CHECK-LABEL: define {{.*}} @fifty(
-// CHECK-NOT: icmp eq ptr %found
-// CHECK: @missive.methods
-// CHECK-NOT: icmp eq ptr %found
-// CHECK: call i64 %code(ptr {{.*}}, ptr {{.*}}%found
-// CHECK-NOT: icmp eq ptr %found
+// CHECK-NOT: %near
+// CHECK: icmp eq ptr %way.isa
+// CHECK-NOT: %near
 // CHECK: {{^}}}
 long fifty(Point **points) {
     long total = 0;

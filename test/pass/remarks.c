@@ -11,7 +11,7 @@ MSV_METHOD(Thing, long, seen) { return 1; }
 
 // CHECK-DAG: remarks.c:[[@LINE+5]]:{{.*}} send of unseen: not inlined: none of its methods is in sight
 // CHECK-DAG: remarks.c:[[@LINE+4]]:{{.*}} send of unseen: inline cache of 2 ways
-// DEBUG: %held = load {{.*}} !dbg [[AT:![0-9]+]]
+// DEBUG: %way.isa = load {{.*}} !dbg [[AT:![0-9]+]]
 // DEBUG: call i64 %code({{.*}} !dbg [[AT]]
 // DEBUG: [[AT]] = !DILocation(line: [[@LINE+1]],
 long cached(void *thing) { return MSV_SEND(thing, unseen, 1); }
@@ -23,8 +23,16 @@ long guarded(void *thing) { return MSV_SEND(thing, seen); }
 long fast(void *thing) { return MSV_SEND(thing, quick, 1); }
 
 // CHECK-DAG: remarks.c:[[@LINE+2]]:{{.*}} send of seen: not inlined: the send is not expected to run often
-// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of seen: cache of 2 ways, in a sender shared
+// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of seen: left as a call, since it is hardly expected to run
 __attribute__((cold)) long seldom(void *thing) { return MSV_SEND(thing, seen); }
 
-// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of seen: uses its class's cache: it may go unhandled
+// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of seen: probes its class's table in place
 long optional(void *thing) { return MSV_SEND_OR(0, thing, seen); }
+
+#define THRICE(value) ((value) + (value) + (value))
+
+// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of seen: calls a sender that is shared with other cold sends
+long shared(void *thing) { return THRICE(THRICE(MSV_SEND(thing, seen))); }
+
+// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of unseen: probes its class's table in place
+long probed(void *thing) { return THRICE(THRICE(MSV_SEND(thing, unseen, 1))); }

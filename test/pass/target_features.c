@@ -11,6 +11,10 @@
 
 MSV_SELECTOR(double, scaled, double);
 
+// So many sends outside a loop are cold, and share a sender.
+#define THRICE(value) ((value) + (value) + (value))
+#define COLD_SENDS(lens, x) THRICE(THRICE(MSV_SEND(lens, scaled, x)))
+
 #ifdef WIDE
 typedef struct {
     msv_object base;
@@ -24,7 +28,7 @@ MSV_METHOD(Lens, double, scaled, double x) { return x * 3; }
 
 // CHECK: define {{.*}} @wide(
 // CHECK: call {{.*}}double @[[WIDE:missive.send.scaled[.0-9]*]](
-__attribute__((cold)) double wide(void *lens, double x) { return MSV_SEND(lens, scaled, x); }
+double wide(void *lens, double x) { return COLD_SENDS(lens, x); }
 #else
 // CHECK: define {{.*}} @first(
 // CHECK-NOT: @[[WIDE]](
@@ -36,5 +40,5 @@ __attribute__((cold)) double wide(void *lens, double x) { return MSV_SEND(lens, 
 // CHECK: define {{.*}} @[[NARROW]](
 // CHECK-NOT: fmul
 // CHECK: call {{.*}}double @msv_Lens__scaled(
-__attribute__((cold)) double NARROW(void *lens, double x) { return MSV_SEND(lens, scaled, x); }
+double NARROW(void *lens, double x) { return COLD_SENDS(lens, x); }
 #endif

@@ -13,24 +13,24 @@ import sys
 from pathlib import Path
 
 SENDS = ["call i64 @msv_send_size(ptr {}, ptr null)", "call void @msv_send_resize(ptr {}, ptr null, i64 1)",
-         "call i64 @msv_send_sealed(ptr {}, ptr null)", "call i64 @msv_relay_quick(ptr {}, ptr null)"]
+         "call i64 @msv_send_sealed(ptr {}, ptr null)", "call i64 @msv_send_quick(ptr {}, ptr null)"]
 NUMBERS = ["0", "1", "-1", "2", "7", "31", "32", "1000000", "2147483647", "-2147483648", "undef", "poison"]
 CONSTANT = re.compile(r"\b(ptr|i16|i32|i64) (?:noundef )?(?:nonnull )?(null|@[\w.]+|-?\d+)(?=[, \])])")
-MARKER = "declare ptr @missive.guard(ptr, i32)\n"
+MARKER = "declare ptr @missive.guard(ptr, ptr, i1)\n"
 IMPOSTORS = [
-    MARKER + "define ptr @a(ptr %p) { %r = call ptr @missive.guard(ptr %p, i32 1000000)\n ret ptr %r }",
-    MARKER + "define ptr @a(ptr %p, i32 %n) { %r = call ptr @missive.guard(ptr %p, i32 %n)\n ret ptr %r }",
+    MARKER + "define ptr @a(ptr %p) { %r = call ptr @missive.guard(ptr %p, ptr null, i1 true)\n ret ptr %r }",
+    MARKER + "define ptr @a(ptr %p, i1 %n) { %r = call ptr @missive.guard(ptr %p, ptr %p, i1 %n)\n ret ptr %r }",
     MARKER + "define i8 @a() { %r = call i8 @missive.guard()\n ret i8 %r }",
     MARKER + "@a = global ptr @missive.guard",
     "define void @missive.guard() { ret void }",
     "@missive.guard = global i8 0",
-    "@missive.no_slot = global i8 1",
+    "@missive.site = global i8 1",
     "declare void @msv_Box__elsewhere()",
     "@msv_Box__elsewhere = global i8 0",
-    "define void @a(ptr %p) { %s = call ptr @msv_super()\n call i64 @msv_send_size(ptr %p, ptr %s)\n ret void }",
+    "define void @a(ptr %p) { %s = call ptr @msv_super_site()\n call i64 @msv_send_size(ptr %p, ptr %s)\n ret void }",
     "define void @a(ptr %p) { call void @msv_send_size(ptr %p)\n call i8 @msv_send_resize()\n ret void }",
     'define void @a(ptr %p) { call i64 @msv_send_size(ptr %p, ptr null) "missive-class"="use"\n ret void }',
-    'define void @a(ptr %p) { call i64 @msv_send_size(ptr %p, ptr %p) "missive-cache" "missive-fallback"\n ret void }',
+    'define void @a(ptr %p) { call i64 @msv_send_size(ptr %p, ptr %p) "missive-heat" "missive-fallback"\n ret void }',
     *(f'define void @a(ptr %p) {{ call i64 @msv_send_size(ptr %p, ptr null) "missive-profile"="{note}"\n ret void }}'
       for note in ["", "x", "99999999999999999999 -1 -1", "9 9 9 9 9 9 9 9 9 9"]),
     "define void @a(ptr %p) { ret void\nb:\n %x = getelementptr i8, ptr %x, i64 1\n"
@@ -100,8 +100,8 @@ def damaged(subject, chooser):
 
 def damage(subject, rounds, verdict):
     modules = {f"impostor{i}": subject + text for i, text in enumerate(IMPOSTORS)}
-    modules["super_as_relay"] = re.sub(r"ptr @msv_send_resize, ptr", "ptr @msv_super, ptr", subject, count=1)
-    assert modules["super_as_relay"] != subject
+    modules["lookup_as_relay"] = re.sub(r"ptr @msv_send_resize, ptr", "ptr @msv_lookup, ptr", subject, count=1)
+    assert modules["lookup_as_relay"] != subject
     modules |= {f"damaged{seed}": damaged(subject, random.Random(seed)) for seed in range(rounds)}
     for name, module in modules.items():
         done = opt(module, "missive,verify")

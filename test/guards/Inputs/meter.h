@@ -5,7 +5,7 @@ MSV_SELECTOR(long, by_offset);
 MSV_SELECTOR(void, set_by_offset, long);
 MSV_SELECTOR(long, by_guard);
 MSV_SELECTOR(long, by_companion);
-MSV_SELECTOR(long, by_table);
+MSV_SELECTOR(long, by_one_of_many);
 MSV_SELECTOR(long, by_shared_sender);
 MSV_FAST_SELECTOR(0, long, by_fast_guard);
 MSV_SELECTOR(void, perform, void (*)(void));

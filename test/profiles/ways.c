@@ -1,4 +1,4 @@
-// A profile gives each class its own way, whatever order they arrive in.
+// Ways are never taken back, so a profile gives one to each of a site's few classes, even a rare one that comes first.
 // RUN: rm -f %t.msvprof
 // RUN: %missive_cc -O2 -fmissive-profile-generate -Wl,--wrap=msv_lookup %s -o %t && env MISSIVE_PROFILE=%t.msvprof %t
 // RUN: %missive_cc -O2 -fmissive-profile-use=%t.msvprof -Wl,--wrap=msv_lookup %s -o %t && %t | FileCheck %s
@@ -16,14 +16,20 @@ msv_target __wrap_msv_lookup(const void *receiver, msv_site *site, msv_declarati
 
 NOINLINE long send_add(void *receiver) { return MSV_SEND(receiver, add, 1); }
 
+static void send_to_new_class(const char *name, int sends) {
+    void *receiver = msv_new(msv_class_create(name, NULL, 0));
+    for (int i = 0; i < sends; i++)
+        EXPECT(send_add(receiver) == 1);
+    msv_release(receiver);
+}
+
 int main(void) {
     MSV_SET_METHOD(MSV_CLASS(msv_object), add, add_context);
-    void *rare = msv_new(msv_class_create("Rare", NULL, 0)), *common = msv_new(msv_class_create("Common", NULL, 0));
-    for (int turn = 0; turn < 1000; turn++)
-        EXPECT(send_add(turn % 4 ? common : rare) == 1);
-    const msv_way *ways = (const msv_way *)(last_site + 1);
-    // CHECK: Common, then Rare
-    printf("%s, then %s\n", ways[0].slot->isa->name, ways[1].slot->isa->name);
-    msv_release(rare);
-    msv_release(common);
+    send_to_new_class("Rare", 1);
+    send_to_new_class("Rarer", 1);
+    send_to_new_class("Common", 1000);
+    const msv_way *ways = (const msv_way *)((const msv_inline_cache *)last_site + 1);
+    // CHECK: Rare Rarer Common
+    for (unsigned i = 0; i < last_site->way_count; i++)
+        printf("%s ", ways[i].isa->name);
 }

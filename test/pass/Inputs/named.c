@@ -1,0 +1,24 @@
+/* The values, existentials and counts whose symbols names.test looks for. */
+#include <missive.h>
+
+MSV_SELECTOR(long, size);
+MSV_SELECTOR(long, doubled);
+#define Sized_REQUIRES size, doubled
+MSV_PROTOCOL(Sized);
+MSV_DEFAULT_METHOD(Sized, long, doubled) { return 2; }
+
+typedef struct {
+    long size;
+} Box;
+MSV_VALUE_TYPE(Box);
+MSV_VALUE_METHOD(Box, long, size) { return self->size; }
+MSV_CONFORM(Box, Sized);
+
+long use(const Box *box, msv_object *object) {
+    MSV_AUTO(msv_object, held, msv_retain(object));
+    MSV_ANY(Sized) any = MSV_BOX_COPY(Sized, Box, box);
+    long size = MSV_CALL(&any, size);
+    MSV_DESTROY(&any);
+    msv_release(msv_retain(held.object));
+    return size;
+}
