@@ -1,4 +1,7 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+# Each folder uses only those before it.
+set(layers support classes dispatch objects changes values loading)
+list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
+file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(missive_objects OBJECT ${sources})
 target_include_directories(missive_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_compile_options(missive_objects PRIVATE -fno-plt -fno-semantic-interposition -fexceptions
@@ -9,7 +12,7 @@ target_compile_options(missive_objects PRIVATE -fno-plt -fno-semantic-interposit
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-mtls-dialect=gnu2 MISSIVE_HAS_TLS_DESCRIPTORS)
 if(MISSIVE_HAS_TLS_DESCRIPTORS)
-    set_source_files_properties(exit.c lifetimes.c mutex.c
+    set_source_files_properties(loading/exit.c objects/lifetimes.c objects/mutex.c
                                 PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only")
 endif()
 

@@ -1,0 +1,333 @@
+/* What classes are: selectors, the hierarchy, method records, and the plain resolution of a send. Nothing here is cached. */
+#ifndef MISSIVE_RUNTIME_CLASSES_H
+#define MISSIVE_RUNTIME_CLASSES_H
+
+#include "../support/support.h"
+
+#pragma GCC visibility push(hidden)
+
+#define MSV_EMPTY_ENTRY {.key = MSV_KEY_UNKNOWN, .accessor = MSV_KEY_UNKNOWN}
+
+enum { MSV_CLASS_OWN = 0x100 }; /* a flag: the class has an `object` */
+
+/* root.c: the runtime's own selectors, set when the first image is loaded or class is used. */
+extern struct msv_reserved_selectors {
+    const msv_selector *dealloc, *find, *forward, *cloned;
+    const msv_method *root_dealloc; /* does nothing */
+} msv_reserved;
+void msv_start(void); /* locked */
+
+/* Whether the runtime runs every class's method for the selector in turn, in place of super sends. */
+static inline bool msv_is_chained(const msv_selector *selector) {
+    return selector == msv_reserved.dealloc || selector == msv_reserved.cloned;
+}
+
+/* selectors.c */
+typedef struct {
+    uint32_t types[MSV_MAX_ARGUMENTS + 1];
+    uint32_t passing; /* a digest of msv_passing_of for each aggregate */
+} msv_signature;
+struct msv_selector {
+    msv_node node;
+    const char *name, *spelling;
+    msv_signature signature;
+    uint32_t fast_entries; /* a bit for each entry that it has claimed */
+    uint32_t final_methods;
+    msv_key key;
+    bool is_companion; /* some guard has vouched for one of its methods */
+    bool reserved;     /* the runtime's own: lookup functions and forwarding never see it */
+    bool looked_up;    /* until it is, no change to it has anything to retire */
+};
+msv_selector *msv_intern_declaration(msv_declaration *declaration);                                /* locked */
+const msv_selector *msv_next_namesake(const msv_selector *selector, const msv_selector *previous); /* locked */
+
+/* layouts.c, all locked. NULL is the layout of a bare header. */
+typedef struct msv_layout msv_layout;
+bool msv_make_layout(msv_layout **made, const msv_class *parent, const char *public_name, size_t size);
+msv_layout *msv_share_layout(msv_layout *layout);
+void msv_drop_layout(msv_layout *layout);
+bool msv_layout_starts_with(const msv_layout *layout, const msv_layout *start);
+
+/* classes.c */
+typedef struct {
+    msv_link node; /* in the dependents of the class that it leads to */
+    msv_class *from;
+} msv_edge;
+typedef struct msv_class_state {
+    msv_table methods;
+    struct msv_slot_table *table; /* dispatch/tables.c; leak checkers distrust `entries`, which points into it */
+    msv_edge to_parent;
+    struct msv_branch *branches; /* oldest first */
+    msv_link *dependents;
+    msv_class *visible; /* of an own class: the nearest ancestor that is not one */
+    msv_layout *layout;
+    msv_class *next_affected, *next_in_order, *next_descendant; /* the lists of walks, which the stamps mark */
+    uint64_t affected_stamp, order_stamp;
+    uint64_t serial;
+} msv_class_state;
+typedef struct {   /* what a class that users can name has besides its msv_class */
+    msv_node node; /* among the named or the unnamed; first, so that leak checkers follow it */
+    msv_class_state state;
+    msv_class *cls;
+    const msv_class_record *record;
+    msv_class *written; /* the nearest class at or above it that was written in source, or NULL if that is not known */
+    uint32_t final_methods, final_class_methods;
+    bool unnamed;
+} msv_named_state;
+typedef struct {
+    msv_named_state named;
+    size_t holds;
+    msv_class *next_unheld;
+    bool disposed;
+    msv_class cls;
+    char name[];
+} msv_created_class;
+static inline msv_named_state *msv_named(const msv_class *cls) {
+    return CONTAINER_OF(cls->state, msv_named_state, state);
+}
+static inline msv_created_class *msv_created(const msv_class *cls) { return CONTAINER_OF(cls, msv_created_class, cls); }
+static inline msv_class *msv_visible(msv_class *cls) { return cls && cls->object ? ACQUIRE(cls->state->visible) : cls; }
+
+/* Only a named class or its metaclass can have final methods. */
+static inline uint32_t *msv_final_count(const msv_class *cls) {
+    return cls->object ? &msv_named(cls->object)->final_class_methods : &msv_named(cls)->final_methods;
+}
+static inline bool msv_has_finals(const msv_class *cls) {
+    bool is_an_instances = cls->object && !(cls->flags & MSV_CLASS_META);
+    return !is_an_instances && *msv_final_count(cls) > 0;
+}
+
+bool msv_may_inherit(const msv_class *parent, const char *name, size_t size, bool is_own_class); /* locked */
+
+void msv_unlist_class(msv_class *cls);                 /* locked */
+bool msv_ready(msv_class *cls);                        /* locked */
+bool msv_define_class(const msv_class_record *record); /* locked */
+void msv_unname_class(msv_class *cls);                 /* locked */
+msv_class *msv_find_class(const char *name);           /* locked */
+const char *msv_describe(const msv_class *cls);        /* "one instance of", and so on, to go before its name */
+
+/* Locked. Refuses a file that was compiled with another struct for the class. 0 is the size of one that it never saw. */
+bool msv_size_agrees(const msv_class *cls, size_t size, const char *user);
+#define MSV_OTHER_STRUCT "%s was compiled when %s had %zu bytes, but it has %zu: rebuild it with the class's header"
+
+extern msv_class *msv_unheld_classes; /* locked; through next_unheld */
+void msv_let_go(msv_class *cls);      /* locked */
+
+static inline void msv_hold_class(msv_class *cls) {
+    if (LIKELY(!(cls->flags & MSV_CLASS_ALLOCATED)))
+        return;
+    if (__libc_single_threaded)
+        msv_created(cls)->holds++;
+    else
+        __atomic_fetch_add(&msv_created(cls)->holds, 1, __ATOMIC_RELAXED);
+}
+
+/* Lets go of a created class with no lock, but declines the last hold. */
+static inline bool msv_let_go_quickly(msv_class *cls) {
+    size_t *holds = &msv_created(cls)->holds, seen = RELAXED(*holds);
+    if (seen > 1 && __libc_single_threaded) {
+        *holds = seen - 1;
+        return true;
+    }
+    while (seen > 1)
+        if (__atomic_compare_exchange_n(holds, &seen, seen - 1, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+            return true;
+    return false;
+}
+
+/* Locked. Readies a static class on its first use, and refuses NULL. */
+static inline bool msv_usable(msv_class *cls) {
+    if (cls)
+        return LIKELY(cls->state) || msv_ready(cls);
+    msv_refuse("a class was expected, but NULL was given");
+    return false;
+}
+
+/* hidden.c. The makers are locked, and give NULL or false if there is no memory. */
+typedef struct {
+    msv_class cls;
+    msv_class_state state;
+} msv_hidden_class;
+extern msv_hidden_class msv_placeholder_metaclass;
+static inline bool msv_lacks_metaclass(const msv_class *cls) { return cls->base.isa == &msv_placeholder_metaclass.cls; }
+msv_class *msv_new_hidden_class(void *object, msv_class *parent, const char *name);
+bool msv_add_metaclass(msv_class *cls);  /* for a class whose parent has one */
+bool msv_make_metaclass(msv_class *cls); /* and its ancestors', where they are lacking */
+
+/* Locked. Makes the metaclass; with no memory, gives the nearest ancestor's, which has the same answers for now. */
+msv_class *msv_nearest_metaclass(msv_class *cls);
+
+msv_class *msv_settled_isa(const void *receiver); /* not locked; msv_isa, but never the placeholder */
+
+/* branches.c, all locked */
+typedef enum { MSV_MIXIN, MSV_FORMER_MIXIN, MSV_FORMER_PARENT } msv_branch_kind;
+typedef struct msv_branch { /* any edge but that to the parent */
+    msv_node node;          /* files a former one */
+    msv_edge edge;          /* linked only while it is a mixin */
+    msv_class *to;
+    struct msv_branch *next;
+    msv_branch_kind kind;
+    uint64_t revived_for; /* the stamp of the one walk in which a former mixin counts again */
+} msv_branch;
+msv_branch *msv_find_branch(const msv_class *cls, const msv_class *to, msv_branch_kind kind);
+bool msv_remember_parent(msv_class *cls);
+bool msv_add_mixin_branch(msv_class *cls, msv_class *mixin);
+void msv_retire_mixin_branch(msv_class *cls, msv_class *mixin);
+void msv_remove_branch(msv_branch *branch);
+void msv_remove_all_branches(msv_class *cls); /* its own, and the former ones that lead to it */
+
+static inline bool msv_has_mixins(const msv_class *cls) {
+    const msv_branch *branch = cls->state->branches;
+    while (branch && branch->kind != MSV_MIXIN)
+        branch = branch->next;
+    return branch != NULL;
+}
+
+/* hierarchy.c, all locked */
+void msv_link_edge(msv_edge *edge, msv_class *from, msv_class *to);
+void msv_unlink_edge(msv_edge *edge, msv_class *to);
+msv_class *msv_affected(msv_class *cls); /* cls and all that inherit from it, through state->next_affected */
+msv_class *msv_all_classes(void);        /* likewise */
+#define EACH_LISTED(each, list) for (msv_class *each = (list); each; each = each->state->next_affected)
+typedef struct {
+    msv_class *next;
+    bool listed;
+} msv_order; /* a walk of a lookup order; there is one at a time */
+static inline msv_order msv_order_of(msv_class *cls) { return (msv_order){cls, false}; }
+void msv_list_rest(msv_order *order);
+
+/* Most lookups end before they meet a mixin, and never pay for the list. */
+static inline msv_class *msv_order_next(msv_order *order) {
+    msv_class *cls = order->next;
+    if (!order->listed && msv_has_mixins(cls))
+        msv_list_rest(order);
+    order->next = order->listed ? cls->state->next_in_order : cls->parent;
+    return cls;
+}
+bool msv_skip_past(msv_order *order, const msv_class *cls); /* false if the order runs out first */
+msv_order msv_former_order(msv_class *cls, msv_class *departed);
+bool msv_inherits(msv_class *cls, const msv_class *ancestor); /* through parents alone */
+
+/* saved.c, all locked */
+typedef void msv_destructor(void *context);
+typedef struct {
+    msv_node node;
+    uint64_t serial;
+    size_t sharers;
+    void *context;
+    msv_destructor *destroy;
+} msv_shared_context;
+msv_shared_context *msv_find_shared_context(uint64_t serial);
+bool msv_stop_sharing(msv_shared_context *shared); /* true for the last sharer */
+bool msv_would_inherit(msv_class *cls, const msv_selector *selector, const msv_implementation *saved);
+
+/* methods.c, all locked but msv_destroy_methods */
+typedef struct {
+    msv_node by_rank;          /* files the wrapper while it is in force */
+    uint64_t rank;             /* outlasts the unwrapping, in case the wrapper is still running */
+    msv_method *outer, *inner; /* its neighbours among the class's wrappers for the selector */
+} msv_wrapping;
+typedef struct {
+    msv_destructor *destroy;
+    msv_shared_context *shared; /* or NULL, if no other record can have a share in the context */
+    union {
+        msv_wrapping wrapping; /* of a wrapper */
+        uint64_t lender;       /* of a borrowed method: the serial number of the class that it came from */
+    };
+} msv_method_extras;
+typedef struct {
+    msv_link node; /* in one of the lists below; first, so that leak checkers follow it */
+    msv_method method;
+    const msv_method *origin; /* the static record that it was made from */
+    bool cached_unranked;     /* slots may name the record even while it is not in force */
+    bool has_extras;
+    msv_method_extras extras[];
+} msv_allocated_method;
+extern msv_link *msv_allocated_in_force, *msv_allocated_retired, *msv_dead_methods;
+static inline msv_allocated_method *msv_as_allocated(const msv_method *method) {
+    return method->flags & MSV_METHOD_ALLOCATED ? CONTAINER_OF(method, msv_allocated_method, method) : NULL;
+}
+static inline msv_method_extras *msv_extras_of(const msv_method *method) {
+    msv_allocated_method *made = msv_as_allocated(method);
+    return made && made->has_extras ? made->extras : NULL;
+}
+static inline msv_destructor *msv_destructor_of(const msv_method *method) {
+    const msv_method_extras *extras = msv_extras_of(method);
+    return extras ? extras->destroy : NULL;
+}
+static inline msv_shared_context *msv_shared_context_of(const msv_method *method) {
+    const msv_method_extras *extras = msv_extras_of(method);
+    return extras ? extras->shared : NULL;
+}
+enum {
+    MSV_METHOD_BORROWED = 0x100, /* a flag: it was saved from another class, where its super sends go on from */
+    MSV_METHOD_KEEPER = 0x200    /* a flag: it is never in force, and only keeps its context */
+};
+static inline uint64_t msv_lender_of(const msv_method *method) {
+    return method->flags & MSV_METHOD_BORROWED ? msv_as_allocated(method)->extras->lender : 0;
+}
+#define MSV_WRAPPER_RANK (1ULL << 63)
+extern size_t msv_final_methods;
+static inline const msv_method *msv_origin(const msv_method *method) {
+    return msv_as_allocated(method) ? msv_as_allocated(method)->origin : method;
+}
+static inline const msv_method_record *msv_record_of(const msv_method *method) {
+    return (const msv_method_record *)msv_origin(method);
+}
+static inline msv_method *msv_method_below(const msv_class *cls, const msv_selector *selector, uint64_t rank) {
+    msv_method *best = NULL;
+    EACH_NODE (node, msv_bucket(&cls->state->methods, msv_hash_address(selector))) {
+        msv_method *method = ITEM_OF(node, msv_method);
+        if (method->selector == selector && method->rank < rank && method->rank > (best ? best->rank : 0))
+            best = method;
+    }
+    return best;
+}
+static inline msv_method *msv_outermost_method(const msv_class *cls, const msv_selector *selector) {
+    return msv_method_below(cls, selector, UINT64_MAX);
+}
+static inline msv_method *msv_definition(const msv_class *cls, const msv_selector *selector) {
+    return msv_method_below(cls, selector, MSV_WRAPPER_RANK);
+}
+msv_method *msv_wrapped_by(const msv_method *wrapper);
+msv_method *msv_find_wrapper(uint64_t rank);
+msv_method *msv_bind(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation,
+                     uint32_t flags);
+void msv_rank(msv_method *method, uint64_t rank);
+void msv_retire_buried(const msv_class *cls, const msv_selector *selector);
+bool msv_has_keeper(const msv_class *cls, void *context);
+bool msv_add_keeper(msv_class *cls, void *context, msv_destructor *destroy);
+void msv_forget_method(msv_method *method);
+void msv_drop_method(msv_method *method);
+void msv_destroy_methods(msv_link *dead);
+
+/* resolve.c, all locked */
+msv_method *msv_resolve(msv_class *cls, const msv_selector *selector, const msv_method *after, const msv_method *passed,
+                        bool *cacheable);
+msv_method *msv_first_method(msv_class *cls, const msv_selector *selector);
+msv_method *msv_first_definition(msv_order order, const msv_selector *selector);
+
+static inline msv_method *msv_lookup_function(const msv_class *cls, const msv_selector *selector) {
+    return selector->reserved ? NULL : msv_outermost_method(cls, msv_reserved.find);
+}
+
+/* A lookup function is a method for msv_find, and is never asked for that selector. */
+static inline bool msv_is_lookup_function(const msv_method *resolved, const msv_selector *selector) {
+    return resolved && resolved->selector == msv_reserved.find && selector != msv_reserved.find;
+}
+
+/* tagged.c */
+extern const msv_class msv_no_class;
+void msv_clear_tags_of(const msv_class *cls); /* locked */
+
+/* NULL for NULL, and for a tag that has no class. */
+static inline msv_class *msv_isa(const void *receiver) {
+    if (LIKELY(MSV_IS_POINTER(receiver)))
+        return ACQUIRE(((const msv_object *)receiver)->isa);
+    const msv_class *cls = msv_dispatch_class(receiver);
+    return cls == &msv_no_class ? NULL : (msv_class *)cls;
+}
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,161 @@
+/* The hierarchy: edges from each class to its parent and its mixins, and the walks over them.
+ * - The edges have no cycle. A metaclass's edges mirror its class's.
+ * - A class also remembers its former mixins, in place, and its former parents. Only msv_former_order follows those.
+ * - Walks thread their lists through the classes and mark them with a serial number, so they cannot run out of memory
+ *   and a deep hierarchy needs no deep stack. */
+#include "classes.h"
+
+void msv_link_edge(msv_edge *edge, msv_class *from, msv_class *to) {
+    edge->from = from;
+    msv_list_push(&to->state->dependents, &edge->node);
+    msv_hold_class(to);
+}
+
+void msv_unlink_edge(msv_edge *edge, msv_class *to) {
+    msv_list_remove(&edge->node);
+    msv_let_go(to);
+}
+
+/* Appends all the dependents of the listed classes, which carry the stamp. */
+static msv_class *close_list(msv_class *first, msv_class *last, uint64_t stamp) {
+    last->state->next_affected = NULL;
+    EACH_LISTED (cls, first)
+        EACH_NODE (node, cls->state->dependents) {
+            msv_class *dependent = ITEM_OF(node, msv_edge)->from;
+            if (dependent->state->affected_stamp == stamp)
+                continue;
+            dependent->state->affected_stamp = stamp;
+            dependent->state->next_affected = NULL;
+            last->state->next_affected = dependent;
+            last = dependent;
+        }
+    return first;
+}
+
+msv_class *msv_affected(msv_class *cls) {
+    cls->state->affected_stamp = msv_next_serial();
+    return close_list(cls, cls, cls->state->affected_stamp);
+}
+
+msv_class *msv_all_classes(void) {
+    msv_class *instances = MSV_CLASS(msv_object), *classes = MSV_CLASS(msv_class);
+    instances->state->next_affected = classes;
+    return close_list(instances, classes, msv_next_serial());
+}
+
+static msv_class *prepend(msv_class *cls, msv_class *rest, uint64_t stamp) {
+    if (cls->state->order_stamp == stamp)
+        return rest;
+    cls->state->order_stamp = stamp;
+    for (const msv_branch *branch = cls->state->branches; branch; branch = branch->next)
+        if (branch->kind == MSV_MIXIN || branch->revived_for == stamp)
+            rest = prepend(branch->to, rest, stamp);
+    cls->state->next_in_order = rest;
+    return cls;
+}
+
+/* Builds the order from its far end, so that a class met twice keeps its last place. */
+static void list_order(msv_class *cls, uint64_t stamp) {
+    msv_class *root = NULL;
+    for (; cls; cls = cls->parent) {
+        cls->state->next_descendant = root;
+        root = cls;
+    }
+    for (msv_class *rest = NULL, *child; root; root = child) {
+        child = root->state->next_descendant;
+        rest = prepend(root, rest, stamp);
+    }
+}
+
+void msv_list_rest(msv_order *order) {
+    list_order(order->next, msv_next_serial());
+    order->listed = true;
+}
+
+bool msv_skip_past(msv_order *order, const msv_class *cls) {
+    while (order->next)
+        if (msv_order_next(order) == cls)
+            return true;
+    return false;
+}
+
+/* Where a depth-first search goes from cls: to a mixin, present or former, then to the parent, then to a former parent.
+ * Among branches the newest comes first. */
+static msv_class *next_unvisited(const msv_class *cls, uint64_t stamp) {
+    msv_class *mixin = NULL, *former_parent = NULL;
+    for (const msv_branch *branch = cls->state->branches; branch; branch = branch->next) {
+        if (branch->to->state->order_stamp == stamp)
+            continue;
+        if (branch->kind == MSV_FORMER_PARENT)
+            former_parent = branch->to;
+        else
+            mixin = branch->to;
+    }
+    if (mixin)
+        return mixin;
+    return cls->parent && cls->parent->state->order_stamp != stamp ? cls->parent : former_parent;
+}
+
+/* Leaves each class on the path with next_in_order pointing back towards cls. */
+static bool find_path(msv_class *cls, const msv_class *goal) {
+    uint64_t stamp = msv_next_serial();
+    cls->state->order_stamp = stamp;
+    cls->state->next_in_order = NULL;
+    while (cls && cls != goal) {
+        msv_class *next = next_unvisited(cls, stamp);
+        if (next) {
+            next->state->order_stamp = stamp;
+            next->state->next_in_order = cls;
+        }
+        cls = next ? next : cls->state->next_in_order;
+    }
+    return cls != NULL;
+}
+
+/* The branch by which the path came to a class, if it came to it as a mixin. */
+static msv_branch *mixin_branch_into(const msv_class *mixin) {
+    const msv_class *previous = mixin->state->next_in_order;
+    if (!previous)
+        return NULL;
+    msv_branch *branch = previous->state->branches;
+    while (branch && (branch->to != mixin || branch->kind == MSV_FORMER_PARENT))
+        branch = branch->next;
+    return branch;
+}
+
+/* An order that has `departed` where it stood before it left that of cls. Going back along the path to it, each mixin
+ * counts again, up to the first class that was reached as a parent. With no path, it is the order of `departed`. */
+msv_order msv_former_order(msv_class *cls, msv_class *departed) {
+    if (!find_path(cls, departed))
+        return msv_order_of(departed);
+    uint64_t stamp = msv_next_serial();
+    msv_class *start = departed;
+    for (msv_branch *branch = mixin_branch_into(start); branch; branch = mixin_branch_into(start)) {
+        branch->revived_for = stamp;
+        start = branch->edge.from;
+    }
+    list_order(start, stamp);
+    return (msv_order){start, true};
+}
+
+/* Each created class on the way remembers the answer, so that a long chain of them is walked once. */
+static msv_class *nearest_written(msv_class *cls) {
+    if (cls->object)
+        cls = cls->state->visible;
+    msv_class *top = cls;
+    while (top->flags & MSV_CLASS_ALLOCATED && !msv_named(top)->written)
+        top = top->parent;
+    msv_class *written = top->flags & MSV_CLASS_ALLOCATED ? msv_named(top)->written : top;
+    for (; cls != top; cls = cls->parent)
+        msv_named(cls)->written = written;
+    return written;
+}
+
+bool msv_inherits(msv_class *cls, const msv_class *ancestor) {
+    bool is_written = !(ancestor->flags & (MSV_CLASS_ALLOCATED | MSV_CLASS_OWN));
+    if (is_written)
+        cls = nearest_written(cls);
+    while (cls && cls != ancestor)
+        cls = cls->parent;
+    return cls != NULL;
+}

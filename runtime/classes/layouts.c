@@ -1,0 +1,54 @@
+/* Layouts: which fields a class's instances were made with.
+ * - A class that adds fields makes a layout on top of its parent's; any other shares its parent's. It keeps that layout
+ *   wherever it is moved, and its layout always starts with its parent's and its mixins'.
+ * - Sizes cannot show that two structs agree, so only a public class in source may match another, as the versions of
+ *   one class in a reloaded library do: by name, size and ancestry. */
+#include "classes.h"
+
+struct msv_layout {
+    msv_layout *base;
+    size_t size, name_hash; /* the hash is 0 unless the class is public and written in source */
+    size_t references;
+};
+
+msv_layout *msv_share_layout(msv_layout *layout) {
+    if (layout)
+        layout->references++;
+    return layout;
+}
+
+bool msv_make_layout(msv_layout **made, const msv_class *parent, const char *public_name, size_t size) {
+    if (!parent || size == parent->instance_size) {
+        *made = parent ? msv_share_layout(parent->state->layout) : NULL;
+        return true;
+    }
+    *made = malloc(sizeof **made);
+    if (!*made)
+        return msv_refuse_memory();
+    **made =
+        (msv_layout){msv_share_layout(parent->state->layout), size, public_name ? msv_hash_text(public_name) : 0, 1};
+    return true;
+}
+
+void msv_drop_layout(msv_layout *layout) {
+    while (layout && --layout->references == 0) {
+        msv_layout *base = layout->base;
+        free(layout);
+        layout = base;
+    }
+}
+
+static bool same_layout(const msv_layout *a, const msv_layout *b) {
+    for (; a != b; a = a->base, b = b->base)
+        if (!a || !b || !a->name_hash || a->name_hash != b->name_hash || a->size != b->size)
+            return false;
+    return true;
+}
+
+bool msv_layout_starts_with(const msv_layout *layout, const msv_layout *start) {
+    if (!start)
+        return true;
+    while (layout && layout->size > start->size)
+        layout = layout->base;
+    return same_layout(layout, start);
+}

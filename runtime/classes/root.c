@@ -1,0 +1,52 @@
+/* The two root classes, and the runtime's own selectors. */
+#include "classes.h"
+
+const msv_entry msv_no_entries[1] = {MSV_EMPTY_ENTRY};
+const msv_method *const msv_no_fast_methods[MSV_FAST_ENTRIES];
+
+msv_class msv_cls_msv_object = MSV_CLASS_INITIALISER("msv_object", msv_object, NULL, 0);
+msv_class msv_cls_msv_class = MSV_CLASS_INITIALISER("msv_class", msv_class, NULL, MSV_CLASS_META | MSV_CLASS_PRIVATE);
+
+struct msv_reserved_selectors msv_reserved;
+
+/* Every class inherits a dealloc, so its fast entry is always filled, and a release sees at once that it is this one. */
+MSV_FUNCTION(msv_object, void, do_nothing) {}
+
+#define NO_MEMORY_TO_START "out of memory while starting"
+
+static const msv_selector *reserve(msv_declaration *declaration) {
+    msv_selector *selector = msv_intern_declaration(declaration);
+    if (!selector)
+        msv_fatal(NO_MEMORY_TO_START);
+    selector->reserved = true;
+    selector->fast_entries |= 1U << declaration->fast_entry;
+    return selector;
+}
+
+WEAK_HOOK void __hwasan_init(void);
+
+void msv_start(void) {
+    static bool started;
+    if (started)
+        return;
+    started = true;
+#ifdef __aarch64__
+    if (__hwasan_init)
+        msv_fatal("Missive does not work with HWASan, whose pointers look like tagged values");
+#endif
+    /* The dynamic linker gives every copy of the runtime the same root classes, but each has its own lock and tables. */
+    if (MSV_CLASS(msv_object)->state)
+        msv_fatal("this process has two copies of the runtime: link the program and its libraries with libmissive.so");
+    msv_reserved.dealloc = reserve(&msv_declaration_dealloc);
+    msv_reserved.find = reserve(&msv_declaration_msv_find);
+    msv_reserved.forward = reserve(&msv_declaration_msv_forward);
+    msv_reserved.cloned = reserve(&msv_declaration_msv_cloned);
+    if (!msv_ready(MSV_CLASS(msv_class)) || !msv_ready(MSV_CLASS(msv_object)))
+        msv_fatal(NO_MEMORY_TO_START);
+
+    msv_method *dealloc = &msv_function_record_do_nothing.method;
+    dealloc->selector = msv_reserved.dealloc;
+    dealloc->owner = MSV_CLASS(msv_object);
+    msv_reserved.root_dealloc = dealloc;
+    msv_rank(dealloc, msv_next_serial());
+}

@@ -1,0 +1,141 @@
+/* How a send finds its method, and the caches that spare it the search. slots.c states the protocol. */
+#ifndef MISSIVE_RUNTIME_DISPATCH_H
+#define MISSIVE_RUNTIME_DISPATCH_H
+
+#include "../classes/classes.h"
+
+#pragma GCC visibility push(hidden)
+
+enum { MSV_VERSION_RETIRED, MSV_VERSION_ABSENT }; /* any other version says that the slot's method is right */
+
+/* What a slot is for. A super send that has no key of its own starts `after` the running method, or after its owner. */
+typedef struct {
+    msv_key key;
+    const void *after;
+} msv_question;
+
+/* How much a slot stands to gain from an entry. */
+typedef enum __attribute__((packed)) {
+    MSV_NEED_NONE,    /* no send probes for it */
+    MSV_NEED_PROBE,   /* without one, its sends call msv_lookup */
+    MSV_NEED_SHORTCUT /* it has had a guard or a field's offset, which sends find only there */
+} msv_need;
+
+typedef struct msv_class_slot {
+    msv_slot shown; /* the part that ways read */
+    msv_question question;
+    struct msv_class_slot *next;    /* in its bucket, or in the pool */
+    struct msv_class_slot *sibling; /* among the slots that a change of its selector retires */
+    msv_need need;
+    bool asked;     /* a lookup function had a say, so the answer is not a subclass's too */
+    bool unhandled; /* there is no method, and no forwarder either */
+} msv_class_slot;
+
+/* The entries are followed by as many buckets. A bucket's first slot owns the entry at the same index. */
+typedef struct msv_slot_table {
+    struct msv_slot_table *outgrown;
+    uint32_t size, slot_count;
+    msv_entry entries[];
+} msv_slot_table;
+
+static inline msv_class_slot **msv_buckets(const msv_slot_table *table) {
+    return (msv_class_slot **)(table->entries + table->size);
+}
+
+static inline size_t msv_index_for(const msv_slot_table *table, msv_key key) {
+    return key / sizeof(msv_entry) & (table->size - 1);
+}
+
+static inline bool msv_has_method(const msv_class_slot *slot) { return slot->shown.version > MSV_VERSION_ABSENT; }
+
+/* Sends probe for an ordinary send, and for a super send of the running method's own selector. The runtime's chains have
+ * questions of their own, so that no super send follows one. */
+static inline msv_question msv_question_for(const msv_selector *selector, const msv_method *running) {
+    if (!running)
+        return (msv_question){selector->key, NULL};
+    if (running->selector == selector && !msv_is_chained(selector))
+        return (msv_question){(uintptr_t)running, NULL};
+    bool starts_after_owner = running->selector != selector && !(running->flags & MSV_METHOD_BORROWED);
+    const void *after = starts_after_owner ? (const void *)running->owner : running;
+    return (msv_question){selector->key ^ (uintptr_t)after, after};
+}
+
+/* Takes no lock. It may miss a slot while the table grows. */
+static inline msv_class_slot *msv_find_slot(const msv_class *cls, msv_question question) {
+    const msv_entry *entries = ACQUIRE(cls->entries);
+    if (UNLIKELY(entries == msv_no_entries))
+        return NULL;
+    const msv_slot_table *table = CONTAINER_OF(entries, msv_slot_table, entries);
+    msv_class_slot *slot = ACQUIRE(msv_buckets(table)[msv_index_for(table, question.key)]);
+    while (slot && UNLIKELY(slot->question.key != question.key || slot->question.after != question.after))
+        slot = ACQUIRE(slot->next);
+    return slot;
+}
+
+/* What a class's slot said at one moment. Unless the version is MSV_VERSION_RETIRED, the method is right, or rightly NULL. */
+typedef struct {
+    const msv_class_slot *slot;
+    uint64_t version;
+    const msv_method *method;
+} msv_reading;
+
+/* Takes no lock. */
+static inline msv_reading msv_read_slot(const msv_class *cls, const msv_selector *selector, const msv_method *running) {
+    const msv_class_slot *slot = msv_find_slot(cls, msv_question_for(selector, running));
+    uint64_t version = LIKELY(slot) ? ACQUIRE(slot->shown.version) : MSV_VERSION_RETIRED;
+    return (msv_reading){slot, version, version > MSV_VERSION_ABSENT ? ACQUIRE(slot->shown.method) : NULL};
+}
+
+/* shortcuts.c, all locked but msv_accessor_of */
+const msv_method *msv_guarded_record(const msv_method *method); /* what sends test for in its place, or NULL */
+bool msv_guard_vouches_for(const msv_class_slot *slot, const msv_selector *companion);
+void msv_fill_shortcuts(msv_class *cls, msv_entry *entry, const msv_method *method);
+void msv_clear_near_guard(msv_class *cls, const msv_method *method);
+
+static inline uint64_t msv_accessor_of(const msv_method *method) {
+    return (uint64_t)msv_record_of(method)->accessor_offset << MSV_ACCESSOR_SHIFT | method->selector->key;
+}
+
+/* tables.c, all locked */
+bool msv_file_slot(msv_class *cls, msv_class_slot *slot);
+void msv_secure_entry(msv_class *cls, msv_class_slot *slot);
+void msv_publish_entry(msv_class *cls, const msv_class_slot *slot);
+void msv_retire_entry(msv_class *cls, const msv_class_slot *slot);
+void msv_free_tables(msv_class *cls);
+
+/* Locked. The body may move the slot to another list. */
+#define EACH_SLOT(each, table)                                                  \
+    for (size_t each##_index = 0; each##_index < (table)->size; each##_index++) \
+        EACH_NODE (each, msv_buckets(table)[each##_index])
+
+/* fast.c, all locked. A NULL selector stands for every selector. */
+void msv_fill_fast_entries(msv_class *cls, const msv_method *method);
+void msv_clear_fast_entries(msv_class *cls, const msv_selector *selector);
+void msv_free_fast_entries(msv_class *cls);
+
+/* slots.c */
+const msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
+                                    const msv_method *method, bool asked); /* locked */
+void msv_pool_slots(msv_class *cls);                                       /* locked */
+void msv_fill_way(msv_site *site, const msv_reading *reading);
+
+/* retire.c, all locked. A NULL selector stands for every selector. */
+extern uint64_t msv_changes; /* how many have been made, to any class; it may be read with no lock */
+void msv_retire(msv_class *cls, const msv_selector *selector);  /* in one class */
+void msv_changed(msv_class *cls, const msv_selector *selector); /* in cls and all that inherit from it */
+
+/* ancestors.c, locked */
+const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,
+                                           bool *cacheable);
+
+/* search.c. `after` is the running method of a super send, and `site` has ways to refill; either may be NULL. */
+msv_target msv_reach(void *receiver, const msv_selector *selector, const msv_method *after, msv_site *site);
+const msv_method *msv_method_for(const void *receiver, const msv_selector *selector, const msv_method *after);
+
+/* unhandled.c */
+extern msv_unhandled_handler *msv_current_unhandled_handler;
+void msv_unhandled(void *receiver, const msv_selector *selector, const char *spelling, bool is_super);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,79 @@
+/* The miss path's way in: from a send that no way, guard or entry took, to its method. search.c does the finding. */
+#include "dispatch.h"
+
+static const msv_selector *declared_selector(msv_declaration *declaration) {
+    const msv_selector *selector = msv_declared_selector(declaration);
+    if (!selector)
+        msv_fatal("out of memory in the first send of %s", declaration->name);
+    return selector;
+}
+
+/* `running` is the sender of a super send, and `ways` a site to refill; either may be NULL. */
+static msv_target require_method(void *receiver, const msv_selector *selector, const msv_method *running,
+                                 msv_site *ways, const msv_declaration *declaration) {
+    msv_target target = msv_reach(receiver, selector, running, ways);
+    if (!target.method)
+        msv_unhandled(receiver, selector, declaration->spelling, running != NULL);
+    return target;
+}
+
+static msv_target look_up_next(void *receiver, const msv_method *running, msv_declaration *declaration) {
+    const msv_selector *selector = running->selector;
+    if (!msv_same_types(selector, declared_selector(declaration)))
+        msv_fatal("the method %s (%s) cannot call its next method as (%s)", selector->name, selector->spelling,
+                  declaration->spelling);
+    if (msv_is_chained(selector))
+        return (msv_target){NULL, NULL}; /* the next one runs by itself */
+    return require_method(receiver, selector, running, NULL, declaration);
+}
+
+static msv_target look_up_optional(void *receiver, msv_site *site, msv_declaration *declaration) {
+    msv_target target = msv_reach(receiver, declared_selector(declaration), NULL, NULL);
+    site->unhandled = !target.method;
+    return target;
+}
+
+msv_target msv_lookup(const void *receiver, msv_site *site, msv_declaration *declaration) {
+    void *self = (void *)receiver;
+    const msv_request *request = (const msv_request *)site;
+    if (site && site->kind == MSV_SITE_OPTIONAL)
+        return look_up_optional(self, site, declaration);
+    if (!receiver)
+        return (msv_target){NULL, NULL};
+    if (!site)
+        return require_method(self, declared_selector(declaration), NULL, NULL, declaration);
+    switch (site->kind) {
+    case MSV_SITE_DYNAMIC:
+        return require_method(self, ((const msv_cache *)site)->selector, NULL, NULL, declaration);
+    case MSV_SITE_SUPER:
+        return require_method(self, declared_selector(declaration), request->running, NULL, declaration);
+    case MSV_SITE_NEXT:
+        return look_up_next(self, request->running, declaration);
+    default: /* MSV_SITE_WAYS */
+        return require_method(self, declared_selector(declaration), NULL, site, declaration);
+    }
+}
+
+msv_site *msv_super(msv_request *request, const msv_method *running, void *reserved) {
+    (void)reserved;
+    *request = (msv_request){.site.kind = MSV_SITE_SUPER, .running = running};
+    return &request->site;
+}
+
+bool msv_responds(const void *receiver, const msv_selector *selector) {
+    if (!selector)
+        return false;
+    msv_key held = ACQUIRE(msv_entry_for(msv_dispatch_class(receiver), selector->key)->key);
+    if (held == selector->key || held == selector->key + MSV_KEY_UNHANDLED)
+        return held == selector->key;
+    return msv_reach((void *)receiver, selector, NULL, NULL).method != NULL;
+}
+
+bool msv_cache_init(msv_cache *cache, const msv_selector *selector, const msv_selector *like) {
+    if (!selector || !like)
+        return msv_report("a cache needs a selector");
+    if (selector != like && !msv_same_types(selector, like))
+        return msv_report("a cache for (%s) cannot send %s (%s)", like->spelling, selector->name, selector->spelling);
+    *cache = (msv_cache){.site = {.kind = MSV_SITE_DYNAMIC, .key = selector->key}, .selector = selector};
+    return true;
+}

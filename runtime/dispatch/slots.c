@@ -1,0 +1,155 @@
+/* Slots: what one class does for one selector, or for one super send.
+ *
+ * - A class has one slot for each question, made on first use. Its entry (tables.c), its shortcuts (shortcuts.c) and its
+ *   fast entry (fast.c) are copies that sends read with no version test, and are filled and retired with it.
+ * - A change retires the slots that it affects, by zeroing their versions, before it returns (retire.c). The next miss
+ *   resolves the slot again, stores the method, and then publishes a version that no slot has ever had.
+ * - A way is {isa, slot, version}. It hits if its isa is the receiver's class and then slot->version is its version.
+ * - A way starts as zeros. Whoever sets its slot first has claimed it, and it then serves that class's address for good.
+ *   The isa is stored last, so no send pairs a slot with an empty way's zero, which a retired slot would match.
+ * - A way torn by racing refills misses, since a version belongs to one filling of one slot. So does a way whose class
+ *   has gone, and left its address to another.
+ * - After a hit, slot->method may come from a later resolution. That can only happen to a send that races with the
+ *   change, and either method is right for such a send.
+ * - A slot is never freed, because a way may still hold it. When its class goes, it is retired and pooled.
+ * - A super send's key is a method's address. Its slots are retired before the method is freed.
+ *
+ * Writers hold the runtime lock, and store with release. Readers take no lock, load with acquire, and write only to ways. */
+#include "dispatch.h"
+
+enum { SLOTS_IN_BLOCK = 64 };
+
+static msv_class_slot *pool;
+static struct block {
+    struct block *previous; /* keeps every block visible to leak checkers */
+    msv_class_slot slots[SLOTS_IN_BLOCK];
+} *last_block;
+
+static void pool_slot(msv_class_slot *slot) {
+    slot->next = pool;
+    pool = slot;
+}
+
+static msv_class_slot *take_slot(void) {
+    if (!pool) {
+        struct block *block = calloc(1, sizeof *block);
+        if (!block)
+            return NULL;
+        block->previous = last_block;
+        last_block = block;
+        for (size_t i = SLOTS_IN_BLOCK; i-- > 0;)
+            pool_slot(&block->slots[i]);
+    }
+    msv_class_slot *slot = pool;
+    pool = slot->next;
+    return slot;
+}
+
+void msv_pool_slots(msv_class *cls) {
+    const msv_slot_table *table = cls->state->table;
+    if (!table)
+        return;
+    EACH_SLOT (slot, table) {
+        PUBLISH(slot->shown.version, MSV_VERSION_RETIRED);
+        PUBLISH(slot->shown.isa, NULL);
+        pool_slot(slot);
+    }
+    msv_free_tables(cls);
+    msv_free_fast_entries(cls);
+}
+
+static msv_class_slot *slot_for(msv_class *cls, const msv_selector *selector, const msv_method *running) {
+    msv_question question = msv_question_for(selector, running);
+    msv_class_slot *slot = msv_find_slot(cls, question);
+    if (slot)
+        return slot;
+    slot = take_slot();
+    if (!slot)
+        return NULL;
+    slot->question = question;
+    slot->sibling = NULL;
+    slot->need = question.after || selector->reserved ? MSV_NEED_NONE : MSV_NEED_PROBE;
+    if (!msv_file_slot(cls, slot)) {
+        pool_slot(slot);
+        return NULL;
+    }
+    PUBLISH(slot->shown.isa, cls);
+    return slot;
+}
+
+/* Such a slot is not retired when the record goes out of force, so it must be when the record is freed. */
+static void note_outlasting_slot(const msv_method *method) {
+    if (msv_as_allocated(method))
+        msv_as_allocated(method)->cached_unranked = true;
+}
+
+static bool has_forwarder(msv_class *cls) {
+    bool cacheable;
+    return msv_resolve_by_ancestors(cls, msv_reserved.forward, NULL, &cacheable) != NULL;
+}
+
+static bool has_shortcut(const msv_method *method) {
+    return msv_record_of(method)->accessor_offset || msv_guarded_record(method);
+}
+
+/* With no memory for a slot, the answer simply stays uncached. Until it is retired, the slot of a super send hangs off
+ * its selector's ordinary slot, so that a change finds it. */
+const msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
+                                    const msv_method *method, bool asked) {
+    msv_class_slot *ordinary = slot_for(cls, selector, NULL);
+    msv_class_slot *slot = ordinary && running ? slot_for(cls, selector, running) : ordinary;
+    if (!slot || slot->shown.version != MSV_VERSION_RETIRED)
+        return slot;
+    if (running) {
+        slot->sibling = ordinary->sibling;
+        ordinary->sibling = slot;
+        note_outlasting_slot(running);
+    }
+    bool is_plain_send = !running && !selector->reserved;
+    slot->asked = asked;
+    slot->unhandled = !method && is_plain_send && !has_forwarder(cls);
+    if (method) {
+        if (asked)
+            note_outlasting_slot(method);
+        if (is_plain_send && has_shortcut(method))
+            msv_secure_entry(cls, slot);
+        PUBLISH(slot->shown.method, method);
+    }
+    PUBLISH(slot->shown.version, method ? msv_next_serial() : MSV_VERSION_ABSENT);
+    msv_publish_entry(cls, slot);
+    if (method && !running && selector->fast_entries)
+        msv_fill_fast_entries(cls, method);
+    return slot;
+}
+
+/* Gives NULL if all the ways are other classes', or if another thread is filling one for this class. */
+static msv_way *way_for(msv_inline_cache *cache, const msv_class *cls, const msv_slot *slot) {
+    msv_way *ways = (msv_way *)(cache + 1);
+    for (msv_way *way = ways; way < ways + cache->site.way_count; way++) {
+        const msv_class *holder = ACQUIRE(way->isa);
+        if (holder == cls)
+            return way;
+        if (holder)
+            continue;
+        const msv_slot *claimant = NULL;
+        if (__atomic_compare_exchange_n(&way->slot, &claimant, slot, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+            return way;
+        if (claimant == slot)
+            return NULL;
+    }
+    return NULL;
+}
+
+void msv_fill_way(msv_site *site, const msv_reading *reading) {
+    msv_inline_cache *cache = (msv_inline_cache *)site;
+    const msv_slot *slot = &reading->slot->shown;
+    const msv_class *cls = ACQUIRE(slot->isa);
+    msv_way *way = way_for(cache, cls, slot);
+    if (!way)
+        return;
+    __atomic_store_n(&way->version, reading->version, __ATOMIC_RELEASE);
+    __atomic_store_n(&way->slot, slot, __ATOMIC_RELEASE);
+    __atomic_store_n(&way->isa, cls, __ATOMIC_RELEASE);
+    if (msv_record_of(reading->method)->accessor_offset)
+        __atomic_store_n(&cache->accessor, msv_accessor_of(reading->method), __ATOMIC_RELAXED);
+}

@@ -1,0 +1,74 @@
+/* Taking classes away: when their library or their object goes, or when they have been disposed of and nothing holds them. */
+#include "objects.h"
+
+static void dismantle(msv_class *cls) {
+    msv_class_state *state = cls->state;
+    msv_remove_all_branches(cls);
+    msv_unlink_edge(&state->to_parent, cls->parent);
+    msv_clear_weak(&cls->base);
+    msv_pool_slots(cls);
+    for (msv_node *node = msv_table_next(&state->methods, NULL), *next; node; node = next) {
+        next = msv_table_next(&state->methods, node);
+        msv_drop_method(ITEM_OF(node, msv_method));
+    }
+    msv_table_free(&state->methods);
+    msv_drop_layout(state->layout);
+}
+
+void msv_free_hidden_class(msv_class *cls) {
+    dismantle(cls);
+    free(cls);
+}
+
+void msv_withdraw_class(msv_class *cls) {
+    msv_named_state *named = msv_named(cls);
+    msv_clear_tags_of(cls);
+    msv_unlist_class(cls);
+    dismantle(cls);
+    if (!msv_lacks_metaclass(cls))
+        msv_free_hidden_class(cls->base.isa);
+    cls->base.isa = MSV_CLASS(msv_class);
+    cls->state = NULL;
+    free(named);
+}
+
+/* Withdrawing a class may let go of its parent. The destructors of contexts are user code, so they run unlocked. */
+void msv_leave_and_collect(void) {
+    while (msv_unheld_classes) {
+        msv_class *cls = msv_unheld_classes;
+        msv_unheld_classes = msv_created(cls)->next_unheld;
+        msv_withdraw_class(cls);
+    }
+    msv_link *dead = msv_dead_methods;
+    msv_dead_methods = NULL;
+    msv_leave();
+    if (dead)
+        msv_destroy_methods(dead);
+}
+
+static bool is_disposed(const msv_class *cls) { return cls->flags & MSV_CLASS_ALLOCATED && msv_created(cls)->disposed; }
+
+static bool may_dispose(const msv_class *cls) {
+    if (!(cls->flags & MSV_CLASS_ALLOCATED))
+        return msv_refuse("%s %s was not made by msv_class_create", msv_describe(cls), cls->name);
+    if (is_disposed(cls))
+        return msv_refuse("class %s has been disposed of already", cls->name);
+    EACH_NODE (node, cls->state->dependents) {
+        const msv_class *user = ITEM_OF(node, msv_edge)->from;
+        if (!user->object && !is_disposed(user))
+            return msv_refuse("class %s is still in use by class %s", cls->name, user->name);
+    }
+    return true;
+}
+
+bool msv_class_dispose(msv_class *cls) {
+    msv_enter();
+    bool allowed = msv_usable(cls) && may_dispose(cls);
+    if (allowed) {
+        msv_created(cls)->disposed = true;
+        msv_unname_class(cls);
+        msv_let_go(cls);
+    }
+    msv_leave_and_collect();
+    return allowed;
+}

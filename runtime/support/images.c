@@ -1,0 +1,30 @@
+/* Which image an address is in. loading/ adds and removes them. */
+#include "support.h"
+#include <link.h>
+
+msv_link *msv_images;
+
+msv_image *msv_image_of(const void *address) {
+    EACH_NODE (node, msv_images)
+        if (msv_image_contains(ITEM_OF(node, msv_image), address))
+            return ITEM_OF(node, msv_image);
+    return NULL;
+}
+
+static int measure(struct dl_phdr_info *info, size_t size, void *data) {
+    (void)size;
+    msv_image *image = data;
+    image->path = info->dlpi_name;
+    image->low = UINTPTR_MAX;
+    image->high = 0;
+    for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum; segment++) {
+        uintptr_t start = info->dlpi_addr + segment->p_vaddr, end = start + segment->p_memsz;
+        if (segment->p_type == PT_LOAD) {
+            image->low = start < image->low ? start : image->low;
+            image->high = end > image->high ? end : image->high;
+        }
+    }
+    return msv_image_contains(image, image->begin);
+}
+
+void msv_measure_image(msv_image *image) { dl_iterate_phdr(measure, image); }

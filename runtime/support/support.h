@@ -1,0 +1,157 @@
+/* What every folder of the runtime uses: atomic accesses, lists, the lock, errors and memory.
+ * A function marked "locked" needs the runtime lock. No user code and no call to the dynamic loader runs under it. */
+#ifndef MISSIVE_RUNTIME_SUPPORT_H
+#define MISSIVE_RUNTIME_SUPPORT_H
+
+#define MSV_NO_REGISTRATION
+#include <missive.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/single_threaded.h>
+
+#pragma GCC visibility push(hidden)
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define ACQUIRE(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define RELAXED(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+/* Storing a constant, to clear or retire something, publishes no data. */
+#define PUBLISH(place, value)                                                             \
+    (__builtin_constant_p((uintptr_t)(value)) ? (void)0 : msv_announce_release(&(place)), \
+     __atomic_store_n(&(place), value, __ATOMIC_RELEASE))
+#define PRINTF_LIKE __attribute__((cold, format(printf, 1, 2)))
+#define CONTAINER_OF(pointer, Type, member) ((Type *)((char *)(pointer) - offsetof(Type, member)))
+#define ITEM_OF(pointer, Type) CONTAINER_OF(pointer, Type, node)
+
+/* Telling ThreadSanitizer what it cannot see, when a program that it instruments uses a runtime that it does not.
+ * It sees the runtime lock and the runtime's calls to libc, but none of the runtime's atomic operations. So each
+ * release and acquire that orders the program's own data is announced, and the runtime's memory is hidden from it.
+ * The hooks are weak symbols: in any other program each costs one untaken branch. */
+#define WEAK_HOOK __attribute__((weak, cold, visibility("default")))
+WEAK_HOOK void __tsan_acquire(void *address);
+WEAK_HOOK void __tsan_release(void *address);
+WEAK_HOOK void AnnotateIgnoreWritesBegin(const char *file, int line);
+WEAK_HOOK void AnnotateIgnoreWritesEnd(const char *file, int line);
+
+/* An instrumented runtime announces nothing, so that its own races show. */
+#if defined(__has_feature) && !defined(__SANITIZE_THREAD__)
+#if __has_feature(thread_sanitizer)
+#define __SANITIZE_THREAD__ 1
+#endif
+#endif
+#ifdef __SANITIZE_THREAD__
+#define SANITIZER_LISTENS false
+#else
+#define SANITIZER_LISTENS __builtin_expect(!!__tsan_acquire, 0)
+#endif
+
+static inline void msv_announce_acquire(const void *address) {
+    if (SANITIZER_LISTENS)
+        __tsan_acquire((void *)address);
+}
+
+static inline void msv_announce_release(const void *address) {
+    if (SANITIZER_LISTENS)
+        __tsan_release((void *)address);
+}
+
+/* Lists, and hash_table.c's tables, are of nodes that live inside their items. A list's are msv_links, and a table's are
+ * msv_nodes, which have a hash too. */
+typedef struct msv_link {
+    struct msv_link *next, **back;
+} msv_link;
+
+/* Walks a list or a bucket. The body may remove the current node. */
+#define EACH_NODE(each, first)                                                                         \
+    for (__typeof__(*(first)) *each = (first), *each##_next; each && (each##_next = each->next, true); \
+         each = each##_next)
+
+static inline void msv_list_push(msv_link **list, msv_link *node) {
+    node->next = *list;
+    node->back = list;
+    if (*list)
+        (*list)->back = &node->next;
+    *list = node;
+}
+
+static inline void msv_list_remove(msv_link *node) {
+    *node->back = node->next;
+    if (node->next)
+        node->next->back = node->back;
+}
+
+/* A zeroed table is empty. Adding never fails: a table that cannot grow only gets slower. Callers compare the keys. */
+typedef struct {
+    union {
+        msv_node *only_bucket; /* while the mask is 0 */
+        msv_node **buckets;
+    };
+    uint32_t count, mask;
+} msv_table;
+
+void msv_table_add(msv_table *table, msv_node *node, size_t hash);
+void msv_table_remove(msv_table *table, msv_node *node);
+msv_node *msv_table_next(const msv_table *table, const msv_node *previous); /* NULL starts and ends */
+void msv_table_free(msv_table *table);
+
+static inline bool msv_is_in_table(const msv_node *node) { return node->back != NULL; }
+
+static inline msv_node *msv_bucket(const msv_table *table, size_t hash) {
+    return table->mask ? table->buckets[hash & table->mask] : table->only_bucket;
+}
+
+static inline size_t msv_hash_word(uintptr_t word) { return word * 0x9e3779b97f4a7c15U >> 32; }
+static inline size_t msv_hash_address(const void *address) { return msv_hash_word((uintptr_t)address); }
+size_t msv_hash_text(const char *text);
+
+/* lock.c: the runtime lock, and errors. */
+extern msv_error_handler *msv_current_error_handler;
+void msv_enter(void);
+void msv_leave(void);                                 /* unlocks, and reports any refusal */
+bool msv_refuse(const char *format, ...) PRINTF_LIKE; /* locked; returns false */
+bool msv_refuse_memory(void) __attribute__((cold));   /* likewise */
+bool msv_report(const char *format, ...) PRINTF_LIKE; /* not locked; returns false */
+void msv_fatal(const char *format, ...) PRINTF_LIKE __attribute__((noreturn));
+extern uint64_t msv_last_serial;
+static inline uint64_t msv_next_serial(void) { return ++msv_last_serial; } /* locked; never repeats, never below 2 */
+
+/* passing.c: a code for the registers that the probe's type at that place travels in. */
+uint16_t msv_passing_of(msv_type_probe *probe, int place);
+
+/* images.c: the program and each shared library that has been loaded. */
+typedef struct {
+    msv_link node;
+    void *const *begin, *const *end; /* its records */
+    uintptr_t low, high;             /* its addresses */
+    const char *path;                /* the loader's, and empty for the program */
+    bool came_with_program, pin_tried, pinned;
+} msv_image;
+extern msv_link *msv_images;                  /* locked; newest first */
+msv_image *msv_image_of(const void *address); /* locked */
+void msv_measure_image(msv_image *image);     /* finds the addresses and the path from the records */
+
+static inline bool msv_image_contains(const msv_image *image, const void *address) {
+    return image->low <= (uintptr_t)address && (uintptr_t)address < image->high;
+}
+
+enum { MSV_MALLOC_ALIGNMENT = 16 };
+
+static inline void *msv_aligned(size_t size, size_t alignment) {
+    if (LIKELY(alignment <= MSV_MALLOC_ALIGNMENT))
+        return malloc(size);
+    void *storage;
+    return posix_memalign(&storage, alignment, size) == 0 ? storage : NULL;
+}
+
+/* For what comes and goes often. glibc's calloc passes by its per-thread cache, and compilers turn a malloc and a memset
+ * back into calloc. */
+static inline void *msv_zeroed(size_t size) {
+    void *block = malloc(size);
+    if (block)
+        explicit_bzero(block, size);
+    return block;
+}
+
+#pragma GCC visibility pop
+
+#endif
