@@ -100,12 +100,11 @@ void msv_invalidate(msv_class *cls, const msv_selector *selector) {
     msv_leave();
 }
 
-/* Even a retired record may be in a slot: as a lookup function's answer, or as the position of its super sends. Those
- * of a borrowed method may be for any selector. */
+/* Even a retired record may be in a slot: as a lookup function's answer, or in the key of its super sends. */
 void msv_discard_method(msv_allocated_method *made) {
     msv_method *method = &made->method;
     if (method->rank || made->cached_unranked)
-        msv_changed(method->owner, method->flags & MSV_METHOD_BORROWED ? NULL : method->selector);
+        msv_changed(method->owner, made->cached_for_others ? NULL : method->selector);
     msv_forget_method(method);
 }
 

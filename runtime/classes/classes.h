@@ -38,6 +38,7 @@ struct msv_selector {
     bool reserved;     /* the runtime's own: lookup functions and forwarding never see it */
     bool looked_up;    /* until it is, no change to it has anything to retire */
 };
+size_t msv_selector_count(void);                                                                   /* locked */
 msv_selector *msv_intern_declaration(msv_declaration *declaration);                                /* locked */
 const msv_selector *msv_next_namesake(const msv_selector *selector, const msv_selector *previous); /* locked */
 
@@ -240,6 +241,7 @@ typedef struct {
     msv_method method;
     const msv_method *origin; /* the static record that it was made from */
     bool cached_unranked;     /* slots may name the record even while it is not in force */
+    bool cached_for_others;   /* and some are those of its super sends of other selectors */
     bool has_extras;
     msv_method_extras extras[];
 } msv_allocated_method;

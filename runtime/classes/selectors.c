@@ -4,6 +4,8 @@
 
 static msv_table selectors;
 
+size_t msv_selector_count(void) { return selectors.count; }
+
 bool msv_same_types(const msv_selector *a, const msv_selector *b) {
     return a && b && (a == b || memcmp(&a->signature, &b->signature, sizeof a->signature) == 0);
 }

@@ -8,7 +8,7 @@
 
 enum { MSV_VERSION_RETIRED, MSV_VERSION_ABSENT }; /* any other version says that the slot's method is right */
 
-/* What a slot is for. A super send that has no key of its own starts `after` the running method, or after its owner. */
+/* What a slot is for. `after` is the running method, for a question that no send probes for. */
 typedef struct {
     msv_key key;
     const void *after;
@@ -18,6 +18,7 @@ typedef struct {
 typedef enum __attribute__((packed)) {
     MSV_NEED_NONE,    /* no send probes for it */
     MSV_NEED_PROBE,   /* without one, its sends call msv_lookup */
+    MSV_NEED_HOT,     /* and they have done so often */
     MSV_NEED_SHORTCUT /* it has had a guard or a field's offset, which sends find only there */
 } msv_need;
 
@@ -26,6 +27,7 @@ typedef struct msv_class_slot {
     msv_question question;
     struct msv_class_slot *next;    /* in its bucket, or in the pool */
     struct msv_class_slot *sibling; /* among the slots that a change of its selector retires */
+    uint16_t patience;              /* the lookups left until it is hot; 0 if it has an entry, or no use for one */
     msv_need need;
     bool asked;     /* a lookup function had a say, so the answer is not a subclass's too */
     bool unhandled; /* there is no method, and no forwarder either */
@@ -48,16 +50,17 @@ static inline size_t msv_index_for(const msv_slot_table *table, msv_key key) {
 
 static inline bool msv_has_method(const msv_class_slot *slot) { return slot->shown.version > MSV_VERSION_ABSENT; }
 
-/* Sends probe for an ordinary send, and for a super send of the running method's own selector. The runtime's chains have
- * questions of their own, so that no super send follows one. */
+/* The keys are those that sends probe with. The runtime's chains have questions of their own, so that no super send
+ * follows one. */
 static inline msv_question msv_question_for(const msv_selector *selector, const msv_method *running) {
     if (!running)
         return (msv_question){selector->key, NULL};
-    if (running->selector == selector && !msv_is_chained(selector))
-        return (msv_question){(uintptr_t)running, NULL};
-    bool starts_after_owner = running->selector != selector && !(running->flags & MSV_METHOD_BORROWED);
-    const void *after = starts_after_owner ? (const void *)running->owner : running;
-    return (msv_question){selector->key ^ (uintptr_t)after, after};
+    if (!msv_is_chained(selector)) {
+        msv_key key = running->selector == selector ? (uintptr_t)running : msv_key_after(running, selector->key);
+        if (key)
+            return (msv_question){key, NULL};
+    }
+    return (msv_question){selector->key ^ (uintptr_t)running, running};
 }
 
 /* Takes no lock. It may miss a slot while the table grows. */
@@ -74,14 +77,14 @@ static inline msv_class_slot *msv_find_slot(const msv_class *cls, msv_question q
 
 /* What a class's slot said at one moment. Unless the version is MSV_VERSION_RETIRED, the method is right, or rightly NULL. */
 typedef struct {
-    const msv_class_slot *slot;
+    msv_class_slot *slot;
     uint64_t version;
     const msv_method *method;
 } msv_reading;
 
 /* Takes no lock. */
 static inline msv_reading msv_read_slot(const msv_class *cls, const msv_selector *selector, const msv_method *running) {
-    const msv_class_slot *slot = msv_find_slot(cls, msv_question_for(selector, running));
+    msv_class_slot *slot = msv_find_slot(cls, msv_question_for(selector, running));
     uint64_t version = LIKELY(slot) ? ACQUIRE(slot->shown.version) : MSV_VERSION_RETIRED;
     return (msv_reading){slot, version, version > MSV_VERSION_ABSENT ? ACQUIRE(slot->shown.method) : NULL};
 }
@@ -99,7 +102,8 @@ static inline uint64_t msv_accessor_of(const msv_method *method) {
 /* tables.c, all locked */
 bool msv_file_slot(msv_class *cls, msv_class_slot *slot);
 void msv_secure_entry(msv_class *cls, msv_class_slot *slot);
-void msv_publish_entry(msv_class *cls, const msv_class_slot *slot);
+void msv_favour_hot_slot(msv_class_slot *slot);
+void msv_publish_entry(msv_class *cls, msv_class_slot *slot);
 void msv_retire_entry(msv_class *cls, const msv_class_slot *slot);
 void msv_free_tables(msv_class *cls);
 
@@ -114,9 +118,9 @@ void msv_clear_fast_entries(msv_class *cls, const msv_selector *selector);
 void msv_free_fast_entries(msv_class *cls);
 
 /* slots.c */
-const msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
-                                    const msv_method *method, bool asked); /* locked */
-void msv_pool_slots(msv_class *cls);                                       /* locked */
+msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
+                              const msv_method *method, bool asked); /* locked */
+void msv_pool_slots(msv_class *cls);                                 /* locked */
 void msv_fill_way(msv_site *site, const msv_reading *reading);
 
 /* retire.c, all locked. A NULL selector stands for every selector. */

@@ -89,17 +89,32 @@ static bool still_stands(const void *receiver, const msv_selector *selector, con
     return stands;
 }
 
+/* Racing senders may lose a count, which only delays the entry. */
+static void count_lookup(msv_class_slot *slot) {
+    uint16_t patience = RELAXED(slot->patience);
+    if (LIKELY(!patience))
+        return;
+    __atomic_store_n(&slot->patience, patience - 1, __ATOMIC_RELAXED);
+    if (patience == 1) {
+        msv_enter();
+        msv_favour_hot_slot(slot);
+        msv_leave();
+    }
+}
+
 /* Finds the method, in the receiver or in whichever one the send is forwarded to. */
 MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selector, const msv_method *after,
                                        msv_site *site) {
     int hops = 0;
     while (selector && msv_isa(receiver)) {
         uint64_t changes = ACQUIRE(msv_changes);
-        const msv_class *cls = msv_settled_isa(receiver);
+        const msv_class *cls = msv_isa(receiver);
         msv_reading reading = read_or_resolve(receiver, selector, after);
         /* While a lookup function was passing, another send may have filled the slot: then there is a version but no method. */
         if (site && reading.method && reading.version > MSV_VERSION_ABSENT)
             msv_fill_way(site, &reading);
+        if (reading.slot)
+            count_lookup(reading.slot);
         if (reading.method || selector->reserved)
             return (msv_target){receiver, reading.method};
         const msv_method *forwarder = msv_method_for(receiver, msv_reserved.forward, NULL);

@@ -3,7 +3,8 @@
  * - A guard says that the class resolves its record's selector to that record, and likewise for each of the record's
  *   companions, so one test covers a run of sends.
  * - A near guard is a copy of a guard in the class itself, at an index that the pass chose. The first to come keeps the
- *   place. It is cleared through its slot's method, whatever has become of the entry. */
+ *   place until its slot is retired, whatever has become of the entry.
+ * - A send looks at the entry's guard only if the near one is not NULL, so a place that has been used never is again. */
 #include "dispatch.h"
 
 /* Inlined code gets the static record as its hidden argument. The pass inlines an MSV_FUNCTION, for one selector,
@@ -51,6 +52,8 @@ bool msv_guard_vouches_for(const msv_class_slot *slot, const msv_selector *compa
     return false;
 }
 
+static const msv_method vacated; /* no send tests for it */
+
 static const msv_method **near_place(msv_class *cls, const msv_method *method) {
     unsigned number = msv_record_of(method)->near_guard;
     return number ? &cls->near_guards[number - 1] : NULL;
@@ -64,12 +67,12 @@ void msv_fill_shortcuts(msv_class *cls, msv_entry *entry, const msv_method *meth
         return;
     PUBLISH(entry->guard, guarded);
     const msv_method **near = near_place(cls, guarded);
-    if (near && !*near)
+    if (near && (!*near || *near == &vacated))
         PUBLISH(*near, guarded);
 }
 
 void msv_clear_near_guard(msv_class *cls, const msv_method *method) {
     const msv_method **near = near_place(cls, method);
     if (near && *near == msv_guarded_record(method))
-        PUBLISH(*near, NULL);
+        PUBLISH(*near, &vacated);
 }

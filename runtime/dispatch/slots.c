@@ -12,9 +12,10 @@
  * - After a hit, slot->method may come from a later resolution. That can only happen to a send that races with the
  *   change, and either method is right for such a send.
  * - A slot is never freed, because a way may still hold it. When its class goes, it is retired and pooled.
- * - A super send's key is a method's address. Its slots are retired before the method is freed.
+ * - A super send's key is made from a method's address. Its slots are retired before the method is freed.
  *
- * Writers hold the runtime lock, and store with release. Readers take no lock, load with acquire, and write only to ways. */
+ * Writers hold the runtime lock, and store with release. Readers take no lock and load with acquire; they write only to
+ * ways, and to a slot's patience. */
 #include "dispatch.h"
 
 enum { SLOTS_IN_BLOCK = 64 };
@@ -78,9 +79,12 @@ static msv_class_slot *slot_for(msv_class *cls, const msv_selector *selector, co
 }
 
 /* Such a slot is not retired when the record goes out of force, so it must be when the record is freed. */
-static void note_outlasting_slot(const msv_method *method) {
-    if (msv_as_allocated(method))
-        msv_as_allocated(method)->cached_unranked = true;
+static void note_outlasting_slot(const msv_method *method, const msv_selector *selector) {
+    msv_allocated_method *made = msv_as_allocated(method);
+    if (made) {
+        made->cached_unranked = true;
+        made->cached_for_others |= method->selector != selector;
+    }
 }
 
 static bool has_forwarder(msv_class *cls) {
@@ -94,8 +98,8 @@ static bool has_shortcut(const msv_method *method) {
 
 /* With no memory for a slot, the answer simply stays uncached. Until it is retired, the slot of a super send hangs off
  * its selector's ordinary slot, so that a change finds it. */
-const msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
-                                    const msv_method *method, bool asked) {
+msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
+                              const msv_method *method, bool asked) {
     msv_class_slot *ordinary = slot_for(cls, selector, NULL);
     msv_class_slot *slot = ordinary && running ? slot_for(cls, selector, running) : ordinary;
     if (!slot || slot->shown.version != MSV_VERSION_RETIRED)
@@ -103,14 +107,14 @@ const msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector
     if (running) {
         slot->sibling = ordinary->sibling;
         ordinary->sibling = slot;
-        note_outlasting_slot(running);
+        note_outlasting_slot(running, selector);
     }
     bool is_plain_send = !running && !selector->reserved;
     slot->asked = asked;
     slot->unhandled = !method && is_plain_send && !has_forwarder(cls);
     if (method) {
         if (asked)
-            note_outlasting_slot(method);
+            note_outlasting_slot(method, selector);
         if (is_plain_send && has_shortcut(method))
             msv_secure_entry(cls, slot);
         PUBLISH(slot->shown.method, method);

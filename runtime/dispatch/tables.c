@@ -2,8 +2,8 @@
  * - An entry belongs to its bucket's first slot for as long as the table lives, so a send that has matched its key reads
  *   a method for that key, if perhaps a newer one.
  * - A fill stores the method and then the key. A change spoils the key, and leaves the method for racing sends.
- * - A slot that does not own its entry is found by msv_lookup. The table grows to prevent that: as far as it takes for a
- *   slot that has a shortcut, and for others while it stays in proportion.
+ * - A slot that does not own its entry is found by msv_lookup. The table grows to prevent that: at once for a slot that
+ *   has a shortcut, after a while for one that is looked up often, and for others only while it stays in proportion.
  * - Growth fills the new table, publishes it, and then the mask. A send reads the mask first, so it stays in bounds; with
  *   the old mask and the new table, it may look in the wrong entry, and miss.
  * - An outgrown table is never written again. A send that is still in it began before any later change, so it may run the
@@ -11,7 +11,7 @@
  *   the outgrown ones are smaller than the one in use. */
 #include "dispatch.h"
 
-enum { MOST_ENTRIES_FOR_A_SLOT = 8 };
+enum { MOST_ENTRIES_FOR_A_SLOT = 8, LOOKUPS_UNTIL_HOT = 256, SIZE_ANY_HOT_SLOT_MAY_HAVE = 256 };
 #define LARGEST_SIZE (UINT32_MAX / sizeof(msv_entry)) /* that a class's mask can cover */
 
 static msv_entry *owned_entry(msv_slot_table *table, const msv_class_slot *slot) {
@@ -19,21 +19,24 @@ static msv_entry *owned_entry(msv_slot_table *table, const msv_class_slot *slot)
     return slot->need != MSV_NEED_NONE && msv_buckets(table)[index] == slot ? &table->entries[index] : NULL;
 }
 
-static void fill_entry(msv_class *cls, msv_slot_table *table, const msv_class_slot *slot) {
-    msv_entry *entry = owned_entry(table, slot);
+static void fill_entry(msv_class *cls, msv_slot_table *table, msv_class_slot *slot) {
+    bool is_unhandled = slot->shown.version == MSV_VERSION_ABSENT && slot->unhandled;
+    bool has_answer = slot->need != MSV_NEED_NONE && (msv_has_method(slot) || is_unhandled);
+    msv_entry *entry = has_answer ? owned_entry(table, slot) : NULL;
+    __atomic_store_n(&slot->patience, has_answer && !entry ? LOOKUPS_UNTIL_HOT : 0, __ATOMIC_RELAXED);
     if (!entry)
         return;
-    if (msv_has_method(slot)) {
-        PUBLISH(entry->method, slot->shown.method);
-        PUBLISH(entry->key, slot->question.key);
-        if (slot->need == MSV_NEED_SHORTCUT)
-            msv_fill_shortcuts(cls, entry, slot->shown.method);
-    } else if (slot->shown.version == MSV_VERSION_ABSENT && slot->unhandled) {
+    if (is_unhandled) {
         PUBLISH(entry->key, slot->question.key + MSV_KEY_UNHANDLED);
+        return;
     }
+    PUBLISH(entry->method, slot->shown.method);
+    PUBLISH(entry->key, slot->question.key);
+    if (slot->need == MSV_NEED_SHORTCUT)
+        msv_fill_shortcuts(cls, entry, slot->shown.method);
 }
 
-void msv_publish_entry(msv_class *cls, const msv_class_slot *slot) { fill_entry(cls, cls->state->table, slot); }
+void msv_publish_entry(msv_class *cls, msv_class_slot *slot) { fill_entry(cls, cls->state->table, slot); }
 
 void msv_retire_entry(msv_class *cls, const msv_class_slot *slot) {
     if (slot->need == MSV_NEED_SHORTCUT && msv_has_method(slot))
@@ -122,6 +125,18 @@ void msv_secure_entry(msv_class *cls, msv_class_slot *slot) {
     slot->need = MSV_NEED_SHORTCUT;
     if (!owned_entry(cls->state->table, slot))
         grow(cls, size_to_own_entry(cls->state->table, slot));
+}
+
+/* The keys of super sends may differ only in their high bits, so the size has a bound. */
+void msv_favour_hot_slot(msv_class_slot *slot) {
+    msv_class *cls = (msv_class *)slot->shown.isa;
+    if (!cls || slot->need == MSV_NEED_NONE || owned_entry(cls->state->table, slot))
+        return;
+    if (slot->need < MSV_NEED_HOT)
+        slot->need = MSV_NEED_HOT;
+    size_t size = size_to_own_entry(cls->state->table, slot);
+    if (size <= SIZE_ANY_HOT_SLOT_MAY_HAVE || size <= 2 * msv_selector_count())
+        grow(cls, size);
 }
 
 void msv_free_tables(msv_class *cls) {

@@ -41,7 +41,7 @@ static void unload_method(const msv_image *image, msv_method *method) {
         return;
     msv_forget_method(method);
     msv_retire_buried(method->owner, method->selector);
-    msv_changed(method->owner, method->selector);
+    msv_changed(method->owner, NULL); /* its address is in the keys of its super sends, of any selector */
 }
 
 static void unload_record(const msv_image *image, void *record, unsigned kind) {
