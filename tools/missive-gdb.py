@@ -16,9 +16,10 @@ COUNT_LIMIT = 0xC0000000
 CLASS_META = 8
 PAYLOAD_BITS = 60
 
-RELAY = re.compile(r"\bmsv_(?:send|relay)_(\w+)")
-ON_THE_WAY = re.compile(r"\bmsv_(send_|relay_|fast_method|cache_site)")
-METHOD = re.compile(r"\bmsv_(?!function_|send_|relay_)(\w+?)__(class__)?(\w+)")
+RELAY = re.compile(r"\bmsv_send_(\w+)")
+ON_THE_WAY = re.compile(r"\bmsv_(send_|find_target|dispatch_class|entry_for|fast_method|key_of|key_after|target_of|found"
+                        r"|runs_for|super_site|next_site|receiver)")
+METHOD = re.compile(r"\bmsv_(?!function_|send_)(\w+?)__(class__)?(\w+)")
 FUNCTION = re.compile(r"\bmsv_function_(\w+)")
 
 
@@ -51,6 +52,10 @@ class FrameFilter:
         return map(ReadableFrame, frames)
 
 
+def name_of(cls: Any) -> str:
+    return str(cls["name"].string(errors="replace"))
+
+
 class HeaderPrinter:
     def __init__(self, header: Any) -> None:
         self.header = header
@@ -58,9 +63,11 @@ class HeaderPrinter:
     def to_string(self) -> str:
         isa, count = self.header["isa"], int(self.header["count"])
         try:
-            name = isa["name"].string(errors="replace")
             if int(isa["flags"]) & CLASS_META:
-                return f"<class {name}>"
+                # A created class's isa may be a placeholder, so only the class itself is sure to have the name.
+                address = self.header.address
+                return f"<class {name_of(isa if address is None else address.cast(isa.type))}>"
+            name = name_of(isa)
         except gdb.MemoryError:
             return f"<not an object: isa is {int(isa):#x}>"
         return f"<{name}, {'immortal' if count >= COUNT_LIMIT else f'count {count // COUNT_ONE}'}>"
@@ -74,7 +81,7 @@ def struct_of(cls: Any) -> Any:
     """The type of the nearest class that was written in source. Others, such as those made at run time, have none."""
     while cls:
         try:
-            struct = gdb.lookup_type(cls["name"].string(errors="replace"))
+            struct = gdb.lookup_type(name_of(cls))
             if struct.sizeof == int(cls["instance_size"]):
                 return struct
         except gdb.error:

@@ -1,6 +1,7 @@
 /* Profiling builds: count each site's sends, misses and classes, and append them to the profile at exit.
  * The counters own copies of their text, so they outlive an unloaded library or a disposed class. They are under the
  * runtime lock. A run is appended whole, under a lock on the file, so runs merge by sharing one. */
+#include "../../msvprof/format.h"
 #include "dispatch.h"
 #include <errno.h>
 #include <inttypes.h>
@@ -8,7 +9,7 @@
 #include <stdio.h>
 #include <sys/file.h>
 
-enum { PROFILE_VERSION = 1, MAX_CLASSES = 32 };
+enum { MAX_CLASSES = 32 };
 
 typedef struct class_count {
     struct class_count *next;
@@ -28,28 +29,28 @@ typedef struct msv_counters {
 static counters *all_counters;
 
 static void write_class(FILE *file, const class_count *seen) {
-    (void)fprintf(file, "class\t%" PRIu64 "\t%c", seen->sends, seen->is_meta ? '+' : '-');
+    (void)fprintf(file, MSVPROF_CLASS "\t%" PRIu64 "\t%c", seen->sends, seen->is_meta ? MSVPROF_CLASS_MARK : MSVPROF_INSTANCE_MARK);
     for (const unsigned char *letter = (const unsigned char *)seen->name; *letter; letter++)
-        (void)fprintf(file, *letter < ' ' || *letter == '%' ? "%%%02X" : "%c", *letter);
+        (void)fputs(msvprof_escape(*letter).text, file);
     (void)fputc('\n', file);
 }
 
 static void write_run(FILE *file) {
     size_t count = 0;
-    (void)fprintf(file, "missive-profile\t%d\n", PROFILE_VERSION);
+    (void)fprintf(file, MSVPROF_RUN "\t%d\n", MSVPROF_VERSION);
     msv_enter();
     for (const counters *site = all_counters; site; site = site->next, count++) {
-        (void)fprintf(file, "site\t%s\t%" PRIu64 "\t%" PRIu64 "\n", site->label, site->sends, site->misses);
+        (void)fprintf(file, MSVPROF_SITE "\t%s\t%" PRIu64 "\t%" PRIu64 "\n", site->label, site->sends, site->misses);
         for (const class_count *seen = site->classes; seen; seen = seen->next)
             write_class(file, seen);
     }
     msv_leave();
-    (void)fprintf(file, "end\t%zu\n", count);
+    (void)fprintf(file, MSVPROF_END "\t%zu\n", count);
 }
 
 static void write_profile(void) {
     const char *path = secure_getenv("MISSIVE_PROFILE");
-    path = path && *path ? path : "missive.msvprof";
+    path = path && *path ? path : MSVPROF_DEFAULT_PATH;
     FILE *file = fopen(path, "ae");
     bool written = file && flock(fileno(file), LOCK_EX) == 0;
     if (written) {
@@ -92,8 +93,9 @@ static void add_counters(msv_counted_send *site) {
 static void count_class(counters *site, const msv_class *cls) {
     bool is_meta = cls->flags & MSV_CLASS_META;
     class_count **place = &site->classes;
-    for (size_t known = 1; *place && ((*place)->is_meta != is_meta || strcmp((*place)->name, cls->name) != 0);
-         known++) {
+    for (size_t known = 1; *place; known++) {
+        if ((*place)->is_meta == is_meta && strcmp((*place)->name, cls->name) == 0)
+            break;
         if (known == MAX_CLASSES)
             return;
         place = &(*place)->next;

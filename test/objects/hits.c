@@ -29,7 +29,6 @@ MSV_OBSERVER(Tank, count_change, level, set_level) { changes++; }
 NOINLINE int value_of(void *tank) { return MSV_SEND(tank, value); }
 NOINLINE void fill(void *tank, long level) { MSV_SEND(tank, set_level, (int)level); }
 
-/* Each object dies before the next comes, which frees its way. */
 static void expect_one_miss(void *object) {
     EXPECT(MISSES_IN(MANY, EXPECT(value_of(object) == 1)) == 1);
     msv_release(object);
@@ -42,6 +41,7 @@ static void check_sources_of_methods(void) {
     MSV_CACHE(value) cache;
     EXPECT(MSV_CACHE_INIT(&cache, value, msv_intern("value", MSV_SELECTOR_OF(level))));
     EXPECT(MISSES_IN(MANY, EXPECT(MSV_SEND_CACHED(own, &cache, value) == 1)) == 1);
+    msv_invalidate(msv_own_class(own), MSV_SELECTOR_OF(value));
     expect_one_miss(own);
     expect_one_miss(mixed);
     expect_one_miss(asked);
@@ -59,8 +59,8 @@ static void check_clones_share(void) {
 }
 
 static bool uses_offset(Tank *tank) {
-    uint64_t version;
-    return msv_slot_lookup(tank, MSV_SELECTOR_OF(set_level), &version)->accessor_offset == offsetof(Tank, level);
+    const msv_entry *entry = msv_entry_for(tank->base.isa, msv_key_of(&msv_declaration_set_level));
+    return entry->accessor >> MSV_ACCESSOR_SHIFT == offsetof(Tank, level);
 }
 
 static void check_observed_accessor(void) {

@@ -1,8 +1,10 @@
-// Memory stays flat under churn, own methods are small, and a change visits only the classes that it affects.
-// RUN: %missive_cc -O2 -static-libmissive -Wl,--wrap=msv_clear_shortcuts %s -o %t && %t
+// Memory stays flat under churn, own methods and classes are small, and a change visits only the classes that it affects.
+// RUN: %missive_cc -O2 -static-libmissive -Wl,--wrap=msv_affected %s -o %t && %t
 #include "fixtures.h"
 
-enum { SLACK = 16 << 10 };
+#include "../../runtime/classes/classes.h"
+
+enum { SLACK = 16 << 10, OWN_METHOD_BYTES = 592, CLASS_BYTES = 840 };
 
 MSV_SELECTOR(int, value);
 MSV_SELECTOR(void, set_value, int);
@@ -78,16 +80,36 @@ static void check_own_method_size(void) {
         printf("%ld bytes for an object's first own method\n", each);
         for (int i = 0; i < CROWD; i++)
             msv_release(crowd[i]);
-        EXPECT(each < 1088 && heap_in_use() - empty < (round ? SLACK : 3L * CROWD * (long)sizeof(msv_slot)));
+        EXPECT(each <= OWN_METHOD_BYTES && heap_in_use() - empty < (round ? SLACK : 3L * CROWD * (long)sizeof(msv_slot)));
     }
 }
 
-/* The runtime clears the shortcuts of each class that a change visits. */
+static void check_class_size(void) {
+    enum { CLASSES = 20000 };
+    long before = heap_in_use();
+    for (int i = 0; i < CLASSES; i++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "Class%d", i);
+        msv_class *cls = msv_class_create(name, MSV_CLASS(Thing), 0);
+        void *object = msv_new(cls);
+        EXPECT(MSV_SET_METHOD(cls, value, two) && MSV_SEND(object, value) == 2);
+        msv_release(object);
+    }
+    long each = (heap_in_use() - before) / CLASSES;
+    printf("%ld bytes for a class with one method\n", each);
+    EXPECT(each <= CLASS_BYTES);
+}
+
+/* A change asks for lists of the classes to visit. This is the length of the longest. */
 static volatile long visits;
-void __real_msv_clear_shortcuts(msv_class *cls, const msv_selector *selector);
-void __wrap_msv_clear_shortcuts(msv_class *cls, const msv_selector *selector) {
-    visits++;
-    __real_msv_clear_shortcuts(cls, selector);
+msv_class *__real_msv_affected(msv_class *cls);
+msv_class *__wrap_msv_affected(msv_class *cls) {
+    msv_class *list = __real_msv_affected(cls);
+    long count = 0;
+    EACH_LISTED (each, list)
+        count++;
+    visits = count > visits ? count : visits;
+    return list;
 }
 #define VISITS_IN(change) (visits = 0, EXPECT(change), visits)
 
@@ -96,9 +118,8 @@ static void check_reach_of_changes(void) {
         EXPECT(msv_class_create("Unrelated", MSV_CLASS(Thing), 0));
     msv_class *parent = msv_class_create("Parent", MSV_CLASS(Thing), 0), *child = msv_class_create("Child", parent, 0);
     EXPECT(VISITS_IN(MSV_SET_METHOD(parent, value, two)) == 2 && VISITS_IN(MSV_WRAP(child, value, two).cls) == 1);
-    /* These reach the class side too. */
-    EXPECT(VISITS_IN(msv_add_mixin(parent, MSV_CLASS(Mixin))) == 4);
-    EXPECT(VISITS_IN(msv_set_parent(child, MSV_CLASS(Thing))) == 2 && VISITS_IN(msv_class_dispose(child)) == 2);
+    EXPECT(VISITS_IN(msv_add_mixin(parent, MSV_CLASS(Mixin))) == 2);
+    EXPECT(VISITS_IN(msv_set_parent(child, MSV_CLASS(Thing))) == 1 && VISITS_IN(msv_class_dispose(child)) == 0);
 }
 
 int main(void) {
@@ -109,6 +130,7 @@ int main(void) {
     expect_flat(short_lived_class, 50000);
     expect_flat(repeated_change, 100000);
     expect_flat(reclaimed_closure, 50000);
+    check_class_size();
     check_own_method_size();
     check_reach_of_changes();
 }

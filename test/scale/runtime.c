@@ -78,27 +78,53 @@ static void many_selectors(long size) {
     msv_release(thing);
 }
 
-static void ignore_send(void *receiver, const msv_selector *selector) { EXPECT(receiver && selector); }
+static const msv_selector **selectors_with_methods(long count) {
+    const msv_selector **selectors = calloc(count, sizeof *selectors);
+    for (long i = 0; i < count; i++) {
+        selectors[i] = msv_intern(name_for(i), MSV_SELECTOR_OF(number));
+        EXPECT(msv_set_method(MSV_CLASS(Thing), selectors[i], giving(i)));
+    }
+    return selectors;
+}
 
-/* There are more of these than classes' accessor tables can tell apart, and none may be taken for another. */
+static long send_by_name(void *receiver, const msv_selector *selector) {
+    MSV_CACHE(number) cache;
+    EXPECT(MSV_CACHE_INIT(&cache, number, selector));
+    return MSV_SEND_CACHED(receiver, &cache, number);
+}
+
+/* As many classes as selectors are each sent four, whose keys are `step` apart. A table that covered or parted them all
+ * would make the memory grow with the square of the size. */
+static void send_spaced_keys(long size, long step) {
+    const msv_selector **selectors = selectors_with_methods(size);
+    for (long i = 0; i < size; i++) {
+        void *thing = msv_new(msv_class_create(name_for(i), MSV_CLASS(Thing), 0));
+        for (long place = i % step; place < 4 * step; place += step)
+            EXPECT(send_by_name(thing, selectors[place]) == place);
+        msv_release(thing);
+    }
+    free(selectors);
+}
+
+static void distant_keys(long size) { send_spaced_keys(size, (size / 4 - 1) | 1); }
+
+static void colliding_keys(long size) {
+    long step = 1;
+    while (8 * step <= size)
+        step *= 2;
+    send_spaced_keys(size, step);
+}
+
+/* None may be taken for another. */
 static void many_accessors(long size) {
-    enum { KEPT = MSV_ACCESSOR_ENTRIES - 1 }; /* an object for each entry, with that entry's first key */
-    Thing *kept[KEPT];
-    msv_set_unhandled_handler(ignore_send);
+    Thing *thing = MSV_NEW(Thing, .field = 1);
     for (long i = 0; i < size; i++) {
         const msv_selector *selector = msv_intern(name_for(i), MSV_SELECTOR_OF(number));
-        msv_class *cls = msv_class_create("Accessing", MSV_CLASS(Thing), 0);
-        Thing *thing = msv_new(cls);
-        thing->field = 1;
-        MSV_CACHE(number) cache;
-        EXPECT(MSV_CACHE_INIT(&cache, number, selector));
-        EXPECT(msv_set_method(cls, selector, MSV_IMPLEMENTATION(number, get_field)));
-        EXPECT(MSV_SEND_CACHED(thing, &cache, number) == 1 && MSV_SEND_CACHED(thing, &cache, number) == 1);
-        if (i < KEPT)
-            kept[i] = thing;
-        else
-            EXPECT(MSV_SEND_CACHED(kept[i % KEPT], &cache, number) == 0);
+        EXPECT(!msv_responds(thing, selector));
+        EXPECT(msv_set_method(MSV_CLASS(Thing), selector, MSV_IMPLEMENTATION(number, get_field)));
+        EXPECT(send_by_name(thing, selector) == 1);
     }
+    msv_release(thing);
 }
 
 static void deep_hierarchy(long size) {
@@ -259,6 +285,8 @@ int main(void) {
     const scenario scenarios[] = {
         SCENARIO(many_classes, 100000, false),
         SCENARIO(many_selectors, 100000, false),
+        SCENARIO(distant_keys, 20000, false),
+        SCENARIO(colliding_keys, 20000, false),
         SCENARIO(many_accessors, 20000, false),
         SCENARIO(deep_hierarchy, 1000, false),
         SCENARIO(chain_used_from_the_top, 20000, false),

@@ -5,14 +5,11 @@
 // RUN: %{check} -O2 -fmissive-ways=1 -DWAYS=1 && %t
 // RUN: %{check} -O3 -fmissive-ways=4 -DWAYS=4 && %t
 // RUN: %{check} -O2 -fmissive-ways=8 -DWAYS=8 -flto && %t
-// RUN: %{check} -Os -fmissive-ways=2 && %t
+// RUN: %{check} -Os -fmissive-ways=2 -DWAYS=2 && %t
 #include "fixtures.h"
 #include "misses.h"
 
-#ifndef WAYS
-#define WAYS 2
-#endif
-enum { CLASSES = 16, MANY = 1000, UNTIL_EVICTED = 200000 };
+enum { CLASSES = 16, MANY = 1000 };
 
 MSV_SELECTOR(int, value);
 MSV_SELECTOR(int, other);
@@ -64,19 +61,18 @@ static void check_many_classes(void) {
         EXPECT(msv_set_method(cls, MSV_SELECTOR_OF(value), MSV_CLOSURE(value, context_number, (void *)i, NULL)));
         objects[i] = msv_new(cls);
     }
-    EXPECT(MISSES_IN(MANY, EXPECT(full_site(objects[run % WAYS]) == run % WAYS)) == WAYS);
-
-    /* A crowded site keeps its ways, so their classes still hit. It recovers when the crowd has gone. */
-    long misses = MISSES_IN((long)CLASSES * MANY, EXPECT(crowded_site(objects[run % CLASSES]) == run % CLASSES));
-    EXPECT(labs(misses - (long)(CLASSES - WAYS) * MANY) < MANY / 10);
-    EXPECT(MISSES_IN(UNTIL_EVICTED, crowded_site(objects[CLASSES - 1])) < UNTIL_EVICTED / 10);
-    EXPECT(MISSES_IN(MANY, crowded_site(objects[CLASSES - 1])) == 0);
+    /* However crowded the site, each class misses once. */
+    EXPECT(MISSES_IN(MANY, EXPECT(crowded_site(objects[run % CLASSES]) == run % CLASSES)) == CLASSES);
+#ifdef WAYS
+    /* The tables have the answers now, so another site misses only to fill its ways. */
+    EXPECT(MISSES_IN(MANY, EXPECT(full_site(objects[run % CLASSES]) == run % CLASSES)) == WAYS);
+#endif
     for (int i = 0; i < CLASSES; i++)
         msv_release(objects[i]);
 }
 
 static void check_super_site(void *leaf) {
-    EXPECT(MISSES_IN(MANY, EXPECT(layered_site(leaf) == 11)) == 2);
+    EXPECT(MISSES_IN(MANY, EXPECT(layered_site(leaf) == 11)) >= 2 && MISSES_IN(MANY, layered_site(leaf)) == 0);
     EXPECT(MSV_SET_METHOD(MSV_CLASS(Base), layered, two));
     EXPECT(MISSES_IN(MANY, EXPECT(layered_site(leaf) == 12)) <= 2);
 }

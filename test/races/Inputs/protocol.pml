@@ -1,7 +1,8 @@
-/* The cache protocol of runtime/{slots,ways,lookup}.c and pass/caches.c, with one step for each shared access.
+/* The cache protocol of runtime/dispatch/, probe.h and pass/caches/, with one step for each shared access.
  *
- * Two threads send one selector to class A through one site while a third replaces A's method. A fourth fills the same
- * site for class B, disposes of B, and has B's slot recycled for another selector of A.
+ * Two threads send one selector to class A, each through a way, the table or a guard, while a third replaces A's method.
+ * A fourth either fills the same way for class B, or sends A another selector, which makes A's table grow. A may have the
+ * address of a dead class, which the way still holds, and whose slot is in the pool.
  *
  * Spin interleaves steps in program order, which the release stores and acquire loads enforce. Each -D below stands for
  * the loss of one of those orderings, or of one check, and must make the search fail. */
@@ -9,24 +10,43 @@
 #define A 1
 #define B 2
 #define RETIRED 0
-#define NO_SLOT 0
-#define SENT 0   /* the site's selector */
-#define OTHER 1
-#define FOREIGN 99 /* any method but A's for the site's selector; those are numbered from 1 as they are set */
+#define SENT 1 /* the keys of the site's selector and of another */
+#define OTHER 2
+#define GUARDED 1  /* A's methods for the site's selector are numbered as they are set, and guards test for the first */
+#define FOREIGN 99 /* any other method */
+#define VACATED 98
 
 byte slot_isa[4], slot_version[4], slot_method[4];
-byte table[6]; /* each class's slot for each selector */
-#define SLOT_OF(class, selector) table[2 * class + selector]
-byte pooled, slots_made, last_version;
-byte way_slot = NO_SLOT, way_version = RETIRED;
-byte shortcut; /* A's guard or fast entry */
+byte slot_of_a, pooled, slots_made, last_version;
+byte way_isa, way_slot, way_version;
+
+/* The first table is entry 0. The second is entries 1 and 2, which are OTHER's and SENT's. */
+byte entry_key[3], entry_method[3], entry_guard[3];
+byte entries, mask, near_guard;
+#define GROWN 1
+#ifdef OUTGROWN_ENTRY_RETIRED
+#define ENTRY_TO_RETIRE 0
+#else
+#define ENTRY_TO_RETIRE (entries + mask)
+#endif
+
 byte defined = 1, in_force = 1, stamp; /* in_force is the last method whose change has returned */
 bool locked;
 
 inline enter() { atomic { !locked -> locked = true } }
 inline leave() { locked = false }
 
-inline publish(slot, method) {
+inline take_slot(class) {
+    atomic {
+        if
+        :: pooled != NONE -> slot = pooled; pooled = NONE
+        :: else -> slots_made++; slot = slots_made
+        fi;
+        slot_isa[slot] = class
+    }
+}
+
+inline publish() {
 #if defined(VERSIONS_REPEAT)
     slot_method[slot] = method;
     slot_version[slot] = 1
@@ -39,142 +59,208 @@ inline publish(slot, method) {
 #endif
 }
 
-/* msv_fill_slot */
-inline fill(class, selector) {
-    slot = SLOT_OF(class, selector);
-    if
-    :: slot == NO_SLOT ->
-        atomic {
-            if
-            :: pooled != NO_SLOT -> slot = pooled; pooled = NO_SLOT
-            :: else -> slots_made++; slot = slots_made
-            fi
-        };
-        slot_isa[slot] = class;
-        SLOT_OF(class, selector) = slot
-    :: else
-    fi;
-    if
-    :: slot_version[slot] == RETIRED ->
-        publish(slot, method);
-#ifndef SHORTCUT_FILLED_UNLOCKED
-        shortcut = (method == FOREIGN -> shortcut : method)
+inline fill_entry(index, answer) {
+#ifdef ENTRY_KEY_BEFORE_METHOD
+    entry_key[index] = SENT;
+    entry_method[index] = answer;
+#else
+    entry_method[index] = answer;
+    entry_key[index] = SENT;
 #endif
+    if
+    :: answer == GUARDED -> entry_guard[index] = GUARDED; near_guard = GUARDED
     :: else
-    fi;
-    version = slot_version[slot]
+    fi
 }
 
 /* A lookup function is asked without the lock, so its answer is cached only if the class has not changed meanwhile. */
-inline resolve(class) {
-    atomic { enter(); method = (class == A -> defined : FOREIGN); seen = stamp };
-    if
-    :: class == A -> leave(); enter()
-    :: true
-    fi;
+inline resolve() {
+    atomic { enter(); method = defined; seen = stamp; leave() };
+    enter();
 #ifdef ANSWER_CACHED_AFTER_CHANGE
     seen = stamp;
 #endif
     if
-    :: seen == stamp -> fill(class, SENT)
+    :: seen == stamp ->
+        if
+        :: slot_of_a == NONE -> take_slot(A); slot_of_a = slot
+        :: else -> slot = slot_of_a
+        fi;
+        if
+        :: slot_version[slot] == RETIRED ->
+            publish();
+#ifdef ENTRY_FILLED_UNLOCKED
+            leave();
+            enter();
+#endif
+            fill_entry(entries + mask, method)
+        :: else
+        fi;
+        version = slot_version[slot]
     :: else
     fi;
-    leave();
-#ifdef SHORTCUT_FILLED_UNLOCKED
-    shortcut = (method == FOREIGN -> shortcut : method)
-#endif
+    leave()
 }
 
-/* Any miss may evict, so the model needs no test for a stale way. */
-inline refill() {
+inline store_way(class) {
 #ifdef REFILL_READS_VERSION_AGAIN
     version = slot_version[slot];
 #endif
-#ifdef REFILL_SLOT_BEFORE_VERSION
-    way_slot = slot;
-    way_version = version
-#else
-    way_version = version;
-    way_slot = slot
+#ifdef REFILL_ISA_BEFORE_VERSION
+    way_isa = class;
 #endif
+    way_version = version;
+    way_slot = slot;
+    way_isa = class
 }
 
-inline miss(class) {
-    slot = SLOT_OF(class, SENT);
+/* msv_fill_way */
+inline refill(class) {
+    seen = way_isa;
+    if
+    :: seen == class -> store_way(class)
+#ifdef WAY_NOT_CLAIMED
+    :: seen == NONE -> store_way(class)
+#else
+    :: atomic { seen == NONE && way_slot == NONE -> way_slot = slot }; store_way(class)
+#endif
+    :: else
+    fi
+}
+
+inline miss() {
+    slot = slot_of_a;
     version = slot_version[slot];
     if
-    :: version == RETIRED -> resolve(class)
+    :: version == RETIRED -> resolve()
     :: else -> method = slot_method[slot]
     fi;
     if
-    :: version != RETIRED -> refill()
-    :: true
+    :: version != RETIRED -> refill(A)
+    :: else
     fi
 }
 
-/* Leaves NONE in `method` unless the way hits. */
+/* Each of these three leaves NONE in `method` unless it hits. */
 inline try_way() {
-#ifdef HIT_WAY_VERSION_BEFORE_SLOT
-    seen = way_version;
-#endif
-    slot = way_slot;
-#ifdef HIT_METHOD_BEFORE_VERSION
-    method = slot_method[slot];
-#endif
-#ifdef HIT_VERSION_BEFORE_ISA
-    version = slot_version[slot];
-    same_class = slot_isa[slot] == A;
-#else
-    same_class = slot_isa[slot] == A;
-    version = slot_version[slot];
-#endif
-#ifndef HIT_WAY_VERSION_BEFORE_SLOT
+#ifdef HIT_WAY_VERSION_BEFORE_ISA
     seen = way_version;
 #endif
     if
-    :: same_class && version == seen ->
-#ifdef HIT_METHOD_BEFORE_VERSION
-        skip
-#else
-        method = slot_method[slot]
+    :: way_isa == A ->
+        slot = way_slot;
+#ifndef HIT_WAY_VERSION_BEFORE_ISA
+        seen = way_version;
 #endif
-    :: else -> method = NONE
+#ifdef HIT_METHOD_BEFORE_VERSION
+        method = slot_method[slot];
+        method = (slot_version[slot] == seen -> method : NONE)
+#else
+        if
+        :: slot_version[slot] == seen -> method = slot_method[slot]
+        :: else
+        fi
+#endif
+    :: else
     fi
 }
 
-active [2] proctype sender() {
+/* Leaves the entry's index in `slot`. */
+inline find_entry() {
+#ifdef PROBE_TABLE_BEFORE_MASK
+    slot = entries;
+    seen = mask;
+#else
+    seen = mask;
+    slot = entries;
+#endif
+    atomic { assert(slot == GROWN || seen == 0); slot = slot + seen; seen = 0 }
+}
+
+inline try_entry() {
+    find_entry();
+#ifdef PROBE_METHOD_BEFORE_KEY
+    method = entry_method[slot];
+    method = (entry_key[slot] == SENT -> method : NONE)
+#else
+    if
+    :: entry_key[slot] == SENT -> method = entry_method[slot]
+    :: else
+    fi
+#endif
+}
+
+inline try_guard() {
+    if
+    :: near_guard == GUARDED -> method = GUARDED
+    :: near_guard == NONE
+    :: else -> find_entry(); method = entry_guard[slot]
+    fi
+}
+
+proctype sender() {
     byte slot, version, method, seen, oldest_allowed;
-    bool same_class;
     oldest_allowed = in_force;
     if
-    :: method = shortcut
     :: try_way()
+    :: try_entry()
+    :: try_guard()
     fi;
     if
-    :: method == NONE -> miss(A)
+    :: atomic { method == NONE -> seen = 0 }; miss()
     :: else
     fi;
     assert(oldest_allowed <= method && method <= defined)
 }
 
-active proctype changer() {
+proctype changer() {
     atomic { enter(); defined++; stamp++ };
-    shortcut = NONE;
-    slot_version[SLOT_OF(A, SENT)] = RETIRED;
+#ifndef NEAR_GUARD_KEPT
+    near_guard = (near_guard == NONE -> NONE : VACATED);
+#endif
+#ifndef GUARD_KEPT
+    entry_guard[ENTRY_TO_RETIRE] = NONE;
+#endif
+    entry_key[ENTRY_TO_RETIRE] = NONE;
+    slot_version[slot_of_a] = RETIRED;
     atomic { leave(); in_force = defined }
 }
 
-active proctype recycler() {
-    byte slot, version, method, seen;
-    miss(B);
-    enter();
-    slot = SLOT_OF(B, SENT);
-#ifndef POOLED_WITHOUT_RETIRING
-    slot_version[slot] = RETIRED;
+inline grow() {
+    /* No send can see the new table yet. */
+    atomic {
+        if
+        :: slot_version[slot_of_a] != RETIRED -> fill_entry(GROWN + 1, slot_method[slot_of_a])
+        :: else
+        fi
+    };
+#ifdef GROWTH_MASK_BEFORE_TABLE
+    mask = 1;
 #endif
-    slot_isa[slot] = NONE;
-    atomic { pooled = slot; SLOT_OF(B, SENT) = NO_SLOT; leave() };
+    entries = GROWN;
+    mask = 1
+}
+
+proctype neighbour() {
+    byte slot, version, method = FOREIGN, seen;
     enter();
-    fill(A, OTHER);
-    leave()
+    if
+    :: take_slot(B); publish(); atomic { version = slot_version[slot]; leave() }; refill(B)
+    :: take_slot(A); grow(); publish(); entry_method[GROWN] = FOREIGN; entry_key[GROWN] = OTHER; leave()
+    fi
+}
+
+init {
+    atomic {
+        if
+        :: true ->
+            slots_made = 1; pooled = 1; last_version = 1; slot_method[1] = FOREIGN;
+#ifdef POOLED_WITHOUT_RETIRING
+            slot_version[1] = 1;
+#endif
+            way_isa = A; way_slot = 1; way_version = 1
+        :: true
+        fi;
+        run sender(); run sender(); run changer(); run neighbour()
+    }
 }
