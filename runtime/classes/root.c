@@ -34,9 +34,8 @@ void msv_start(void) {
     if (__hwasan_init)
         msv_fatal("Missive does not work with HWASan, whose pointers look like tagged values");
 #endif
-    /* The dynamic linker gives every copy of the runtime the same root classes, but each has its own lock and tables. */
-    if (MSV_CLASS(msv_object)->state)
-        msv_fatal("this process has two copies of the runtime: link the program and its libraries with libmissive.so");
+    if (MSV_CLASS(msv_object)->state) /* another copy has readied it */
+        msv_fatal(MSV_TWO_RUNTIMES);
     msv_reserved.dealloc = reserve(&msv_declaration_dealloc);
     msv_reserved.find = reserve(&msv_declaration_msv_find);
     msv_reserved.forward = reserve(&msv_declaration_msv_forward);

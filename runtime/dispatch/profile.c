@@ -29,7 +29,8 @@ typedef struct msv_counters {
 static counters *all_counters;
 
 static void write_class(FILE *file, const class_count *seen) {
-    (void)fprintf(file, MSVPROF_CLASS "\t%" PRIu64 "\t%c", seen->sends, seen->is_meta ? MSVPROF_CLASS_MARK : MSVPROF_INSTANCE_MARK);
+    (void)fprintf(file, MSVPROF_CLASS "\t%" PRIu64 "\t%c", seen->sends,
+                  seen->is_meta ? MSVPROF_CLASS_MARK : MSVPROF_INSTANCE_MARK);
     for (const unsigned char *letter = (const unsigned char *)seen->name; *letter; letter++)
         (void)fputs(msvprof_escape(*letter).text, file);
     (void)fputc('\n', file);

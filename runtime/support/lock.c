@@ -31,11 +31,25 @@ static void drop_lock(void) {
     }
 }
 
+/* The dynamic linker may give two copies of the runtime the same variables, such as this one and the root classes, while
+ * each has its own lock and tables. That is harmless only as long as one of them is idle. */
+__attribute__((visibility("default"))) bool msv_some_runtime_is_in_use;
+static bool is_in_use;
+
+__attribute__((cold, noinline)) static void come_into_use(void) {
+    if (msv_some_runtime_is_in_use)
+        msv_fatal(MSV_TWO_RUNTIMES);
+    msv_some_runtime_is_in_use = true;
+    is_in_use = true;
+}
+
 /* The runtime allocates and fills its own memory only under the lock, so that is what ThreadSanitizer must ignore. */
 void msv_enter(void) {
     take_lock();
     if (SANITIZER_LISTENS)
         AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
+    if (UNLIKELY(!is_in_use))
+        come_into_use();
 }
 
 static void unlock(void) {

@@ -112,6 +112,8 @@ bool msv_refuse(const char *format, ...) PRINTF_LIKE; /* locked; returns false *
 bool msv_refuse_memory(void) __attribute__((cold));   /* likewise */
 bool msv_report(const char *format, ...) PRINTF_LIKE; /* not locked; returns false */
 void msv_fatal(const char *format, ...) PRINTF_LIKE __attribute__((noreturn));
+#define MSV_TWO_RUNTIMES \
+    "this process has two copies of the runtime: link the program and its libraries with libmissive.so"
 extern uint64_t msv_last_serial;
 static inline uint64_t msv_next_serial(void) { return ++msv_last_serial; } /* locked; never repeats, never below 2 */
 

@@ -143,6 +143,7 @@ inline miss() {
 
 /* Each of these three leaves NONE in `method` unless it hits. */
 inline try_way() {
+    method = NONE;
 #ifdef HIT_WAY_VERSION_BEFORE_ISA
     seen = way_version;
 #endif
@@ -178,6 +179,7 @@ inline find_entry() {
 }
 
 inline try_entry() {
+    method = NONE;
     find_entry();
 #ifdef PROBE_METHOD_BEFORE_KEY
     method = entry_method[slot];
@@ -191,9 +193,11 @@ inline try_entry() {
 }
 
 inline try_guard() {
+    method = NONE;
+    seen = near_guard;
     if
-    :: near_guard == GUARDED -> method = GUARDED
-    :: near_guard == NONE
+    :: seen == GUARDED -> method = GUARDED
+    :: seen == NONE
     :: else -> find_entry(); method = entry_guard[slot]
     fi
 }
@@ -245,8 +249,8 @@ proctype neighbour() {
     byte slot, version, method = FOREIGN, seen;
     enter();
     if
-    :: take_slot(B); publish(); atomic { version = slot_version[slot]; leave() }; refill(B)
-    :: take_slot(A); grow(); publish(); entry_method[GROWN] = FOREIGN; entry_key[GROWN] = OTHER; leave()
+    :: true -> take_slot(B); publish(); atomic { version = slot_version[slot]; leave() }; refill(B)
+    :: true -> take_slot(A); grow(); publish(); entry_method[GROWN] = FOREIGN; entry_key[GROWN] = OTHER; leave()
     fi
 }
 
