@@ -17,8 +17,8 @@ CLASS_META = 8
 PAYLOAD_BITS = 60
 
 RELAY = re.compile(r"\bmsv_send_(\w+)")
-ON_THE_WAY = re.compile(r"\bmsv_(send_|find_target|dispatch_class|entry_for|fast_method|key_of|key_after|target_of|found"
-                        r"|runs_for|super_site|next_site|receiver)")
+# What a send calls on its way to the method.
+SKIPPED = "lookup|super|find_target|super_site|next_site|key_of|receiver"
 METHOD = re.compile(r"\bmsv_(?!function_|send_)(\w+?)__(class__)?(\w+)")
 FUNCTION = re.compile(r"\bmsv_function_(\w+)")
 
@@ -114,12 +114,12 @@ Usage: missive-print EXPRESSION"""
 
 
 def leave_relays() -> None:
-    while gdb.selected_thread() and ON_THE_WAY.search(gdb.newest_frame().name() or ""):
+    while gdb.selected_thread() and RELAY.search(gdb.newest_frame().name() or ""):
         gdb.execute("step")
 
 
 gdb.frame_filters[FrameFilter.name] = FrameFilter()
 gdb.pretty_printers.append(printer_for)
 PrintObject()
-gdb.execute("skip -rfunction ^msv_(lookup|super)$", to_string=True)
+gdb.execute(f"skip -rfunction ^msv_({SKIPPED})$", to_string=True)
 gdb.execute("define hookpost-step\npython leave_relays()\nend")

@@ -6,11 +6,9 @@
 
 #pragma GCC visibility push(hidden)
 
-#define MSV_EMPTY_ENTRY {.key = MSV_KEY_UNKNOWN, .accessor = MSV_KEY_UNKNOWN}
-
 enum { MSV_CLASS_OWN = 0x100 }; /* a flag: the class has an `object` */
 
-/* root.c: the runtime's own selectors, set when the first image is loaded or class is used. */
+/* start.c: the runtime's own selectors, set when the first image is loaded or class is used. */
 extern struct msv_reserved_selectors {
     const msv_selector *dealloc, *find, *forward, *cloned;
     const msv_method *root_dealloc; /* does nothing */

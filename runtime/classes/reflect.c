@@ -3,20 +3,30 @@
 
 msv_class *msv_class_of(const void *receiver) { return msv_visible(msv_isa(receiver)); }
 
-bool msv_is_kind_of(const void *receiver, const msv_class *cls) {
-    if (!cls)
-        return false;
-    msv_class *isa = UNLIKELY(cls->object) ? msv_settled_isa(receiver) : msv_isa(receiver);
-    msv_class *nearest = cls->object ? isa : msv_visible(isa);
-    for (const msv_class *each = nearest; each; each = ACQUIRE(each->parent))
-        if (each == cls)
-            return true;
+static bool is_at_or_below(const msv_class *cls, const msv_class *ancestor) {
+    while (cls && cls != ancestor)
+        cls = ACQUIRE(cls->parent);
+    return cls != NULL;
+}
+
+/* For an own class, and for a class that may be among the receiver's mixins. */
+__attribute__((noinline)) static bool is_kind_of_slowly(const void *receiver, const msv_class *cls) {
+    msv_class *isa = msv_settled_isa(receiver);
+    if (cls->object && is_at_or_below(isa, cls))
+        return true;
     if (!isa || !RELAXED(cls->mixed_in))
         return false;
     msv_enter();
-    bool found = msv_usable(isa) && msv_skip_past(&(msv_order){isa, false}, cls);
+    msv_order order = msv_order_of(isa);
+    bool found = msv_usable(isa) && msv_skip_past(&order, cls);
     msv_leave();
     return found;
+}
+
+bool msv_is_kind_of(const void *receiver, const msv_class *cls) {
+    if (is_at_or_below(msv_visible(msv_isa(receiver)), cls))
+        return true;
+    return cls && (cls->object || RELAXED(cls->mixed_in)) && is_kind_of_slowly(receiver, cls);
 }
 
 void *msv_cast(const void *receiver, const msv_class *cls) {

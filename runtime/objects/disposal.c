@@ -33,7 +33,7 @@ void msv_withdraw_class(msv_class *cls) {
 }
 
 /* Withdrawing a class may let go of its parent. The destructors of contexts are user code, so they run unlocked. */
-void msv_leave_and_collect(void) {
+__attribute__((noinline)) static void collect_and_leave(void) {
     while (msv_unheld_classes) {
         msv_class *cls = msv_unheld_classes;
         msv_unheld_classes = msv_created(cls)->next_unheld;
@@ -42,8 +42,14 @@ void msv_leave_and_collect(void) {
     msv_link *dead = msv_dead_methods;
     msv_dead_methods = NULL;
     msv_leave();
-    if (dead)
-        msv_destroy_methods(dead);
+    msv_destroy_methods(dead);
+}
+
+void msv_leave_and_collect(void) {
+    if (msv_has_garbage())
+        collect_and_leave();
+    else
+        msv_leave();
 }
 
 static bool is_disposed(const msv_class *cls) { return cls->flags & MSV_CLASS_ALLOCATED && msv_created(cls)->disposed; }

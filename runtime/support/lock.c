@@ -31,15 +31,13 @@ static void drop_lock(void) {
     }
 }
 
-/* The dynamic linker may give two copies of the runtime the same variables, such as this one and the root classes, while
- * each has its own lock and tables. That is harmless only as long as one of them is idle. */
-__attribute__((visibility("default"))) bool msv_some_runtime_is_in_use;
+/* The dynamic linker may give two copies of the runtime the same root classes, while each has its own lock and tables.
+ * That is harmless only as long as one of them is idle. */
 static bool is_in_use;
 
-__attribute__((cold, noinline)) static void come_into_use(void) {
-    if (msv_some_runtime_is_in_use)
-        msv_fatal(MSV_TWO_RUNTIMES);
-    msv_some_runtime_is_in_use = true;
+void msv_check_roots_are_unused(void) {
+    if (MSV_CLASS(msv_object)->state)
+        msv_fatal("this process has two copies of the runtime: link the program and its libraries with libmissive.so");
     is_in_use = true;
 }
 
@@ -49,7 +47,7 @@ void msv_enter(void) {
     if (SANITIZER_LISTENS)
         AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
     if (UNLIKELY(!is_in_use))
-        come_into_use();
+        msv_check_roots_are_unused();
 }
 
 static void unlock(void) {

@@ -112,8 +112,7 @@ bool msv_refuse(const char *format, ...) PRINTF_LIKE; /* locked; returns false *
 bool msv_refuse_memory(void) __attribute__((cold));   /* likewise */
 bool msv_report(const char *format, ...) PRINTF_LIKE; /* not locked; returns false */
 void msv_fatal(const char *format, ...) PRINTF_LIKE __attribute__((noreturn));
-#define MSV_TWO_RUNTIMES \
-    "this process has two copies of the runtime: link the program and its libraries with libmissive.so"
+void msv_check_roots_are_unused(void) __attribute__((cold)); /* locked; stops the process if they are not */
 extern uint64_t msv_last_serial;
 static inline uint64_t msv_next_serial(void) { return ++msv_last_serial; } /* locked; never repeats, never below 2 */
 
@@ -135,6 +134,8 @@ void msv_measure_image(msv_image *image);     /* finds the addresses and the pat
 static inline bool msv_image_contains(const msv_image *image, const void *address) {
     return image->low <= (uintptr_t)address && (uintptr_t)address < image->high;
 }
+
+#define MSV_EMPTY_ENTRY {.key = MSV_KEY_UNKNOWN, .accessor = MSV_KEY_UNKNOWN}
 
 enum { MSV_MALLOC_ALIGNMENT = 16 };
 

@@ -67,10 +67,10 @@ static void check_observed_accessor(void) {
     Tank *tank = MSV_NEW(Tank), *bystander = MSV_NEW(Tank);
     EXPECT(MISSES_IN(MANY, (fill(tank, run), fill(bystander, run))) == 1 && uses_offset(tank));
     msv_token token = MSV_OBSERVE(tank, count_change, NULL);
-    fill(tank, 0);
-    EXPECT(MISSES_IN(MANY, (fill(tank, run), fill(bystander, run))) == 0 && changes == MANY + 1);
+    MISSES_IN(MANY, (fill(tank, run), fill(bystander, run)));
+    EXPECT(MISSES_IN(MANY, (fill(tank, run), fill(bystander, run))) == 0 && changes == 2 * MANY);
     EXPECT(!uses_offset(tank) && uses_offset(bystander) && msv_unwrap(token));
-    EXPECT(MISSES_IN(MANY, (fill(tank, run), fill(bystander, run))) == 1 && changes == MANY + 1);
+    EXPECT(MISSES_IN(MANY, (fill(tank, run), fill(bystander, run))) == 1 && changes == 2 * MANY);
     EXPECT(uses_offset(tank));
     msv_release(tank);
     msv_release(bystander);

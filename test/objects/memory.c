@@ -80,7 +80,8 @@ static void check_own_method_size(void) {
         printf("%ld bytes for an object's first own method\n", each);
         for (int i = 0; i < CROWD; i++)
             msv_release(crowd[i]);
-        EXPECT(each <= OWN_METHOD_BYTES && heap_in_use() - empty < (round ? SLACK : 3L * CROWD * (long)sizeof(msv_slot)));
+        EXPECT(each <= OWN_METHOD_BYTES &&
+               heap_in_use() - empty < (round ? SLACK : 3L * CROWD * (long)sizeof(msv_slot)));
     }
 }
 

@@ -49,6 +49,7 @@ static void check_hot_collision(void) {
     EXPECT(send_name(object, 0) == 0);
     EXPECT(MISSES_IN(10, EXPECT(send_name(object, NAMES - 1) == NAMES - 1)) == 10);
     EXPECT(MISSES_IN(MANY, send_name(object, NAMES - 1)) < MANY / 2);
+    EXPECT(MISSES_IN(MANY, send_name(object, 0)) < MANY / 2);
     EXPECT(MISSES_IN(MANY, EXPECT(send_name(object, 0) + send_name(object, NAMES - 1) == NAMES - 1)) == 0);
     msv_release(object);
 }

@@ -1,11 +1,5 @@
-/* The two root classes, and the runtime's own selectors. */
+/* Starting the runtime: its own selectors, the root classes, and the root's dealloc. */
 #include "classes.h"
-
-const msv_entry msv_no_entries[1] = {MSV_EMPTY_ENTRY};
-const msv_method *const msv_no_fast_methods[MSV_FAST_ENTRIES];
-
-msv_class msv_cls_msv_object = MSV_CLASS_INITIALISER("msv_object", msv_object, NULL, 0);
-msv_class msv_cls_msv_class = MSV_CLASS_INITIALISER("msv_class", msv_class, NULL, MSV_CLASS_META | MSV_CLASS_PRIVATE);
 
 struct msv_reserved_selectors msv_reserved;
 
@@ -34,8 +28,7 @@ void msv_start(void) {
     if (__hwasan_init)
         msv_fatal("Missive does not work with HWASan, whose pointers look like tagged values");
 #endif
-    if (MSV_CLASS(msv_object)->state) /* another copy has readied it */
-        msv_fatal(MSV_TWO_RUNTIMES);
+    msv_check_roots_are_unused();
     msv_reserved.dealloc = reserve(&msv_declaration_dealloc);
     msv_reserved.find = reserve(&msv_declaration_msv_find);
     msv_reserved.forward = reserve(&msv_declaration_msv_forward);
