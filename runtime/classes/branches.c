@@ -50,8 +50,8 @@ void msv_remove_branch(msv_branch *branch) {
 }
 
 void msv_remove_all_branches(msv_class *cls) {
-    while (cls->state->branches)
-        msv_remove_branch(cls->state->branches);
+    EACH_NODE (branch, cls->state->branches)
+        msv_remove_branch(branch);
     EACH_NODE (node, msv_bucket(&former_branches, msv_hash_address(cls)))
         if (ITEM_OF(node, msv_branch)->to == cls)
             msv_remove_branch(ITEM_OF(node, msv_branch));

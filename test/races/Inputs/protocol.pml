@@ -21,7 +21,7 @@ byte slot_of_a, pooled, slots_made, last_version;
 byte way_isa, way_slot, way_version;
 
 /* The first table is entry 0. The second is entries 1 and 2, which are OTHER's and SENT's. */
-byte entry_key[3], entry_method[3], entry_guard[3];
+byte entry_key[3], entry_method[3] = FOREIGN, entry_guard[3];
 byte entries, mask, near_guard;
 #define GROWN 1
 #ifdef OUTGROWN_ENTRY_RETIRED
@@ -153,15 +153,10 @@ inline try_way() {
 #ifndef HIT_WAY_VERSION_BEFORE_ISA
         seen = way_version;
 #endif
-#ifdef HIT_METHOD_BEFORE_VERSION
-        method = slot_method[slot];
-        method = (slot_version[slot] == seen -> method : NONE)
-#else
         if
         :: slot_version[slot] == seen -> method = slot_method[slot]
         :: else
         fi
-#endif
     :: else
     fi
 }
