@@ -11,7 +11,7 @@ static bool is_at_or_below(const msv_class *cls, const msv_class *ancestor) {
 
 /* For an own class, and for a class that may be among the receiver's mixins. */
 __attribute__((noinline)) static bool is_kind_of_slowly(const void *receiver, const msv_class *cls) {
-    msv_class *isa = msv_settled_isa(receiver);
+    msv_class *isa = cls->object ? msv_settled_isa(receiver) : msv_isa(receiver);
     if (cls->object && is_at_or_below(isa, cls))
         return true;
     if (!isa || !RELAXED(cls->mixed_in))
