@@ -31,7 +31,7 @@ static bool add_branch(msv_class *cls, msv_class *to, msv_branch_kind kind) {
     msv_branch *branch = malloc(sizeof *branch);
     if (!branch)
         return msv_refuse_memory();
-    *branch = (msv_branch){.edge.from = cls, .to = to, .kind = kind};
+    *branch = (msv_branch){.edge.from = cls, .to = to, .kind = kind, .left_at = msv_next_serial()};
     append(branch);
     if (kind == MSV_MIXIN)
         msv_link_edge(&branch->edge, cls, to);
@@ -80,6 +80,7 @@ bool msv_remember_parent(msv_class *cls) {
     }
     detach(branch);
     append(branch);
+    branch->left_at = msv_next_serial();
     return true;
 }
 
@@ -96,5 +97,6 @@ void msv_retire_mixin_branch(msv_class *cls, msv_class *mixin) {
     msv_branch *branch = msv_find_branch(cls, mixin, MSV_MIXIN);
     msv_unlink_edge(&branch->edge, mixin);
     branch->kind = MSV_FORMER_MIXIN;
+    branch->left_at = msv_next_serial();
     msv_table_add(&former_branches, &branch->node, msv_hash_address(mixin));
 }

@@ -166,6 +166,7 @@ typedef struct msv_branch { /* any edge but that to the parent */
     msv_class *to;
     struct msv_branch *next;
     msv_branch_kind kind;
+    uint64_t left_at;     /* a serial number, if it is a former one */
     uint64_t revived_for; /* the stamp of the one walk in which a former mixin counts again */
 } msv_branch;
 msv_branch *msv_find_branch(const msv_class *cls, const msv_class *to, msv_branch_kind kind);

@@ -54,17 +54,18 @@ static msv_class *prepend(msv_class *cls, msv_class *rest, uint64_t stamp) {
     return cls;
 }
 
-/* Builds the order from its far end, so that a class met twice keeps its last place. */
-static void list_order(msv_class *cls, uint64_t stamp) {
+/* Builds the order from its far end, so that a class met twice keeps its last place. Gives its first class, which is cls
+ * unless a former mixin has led back to that. */
+static msv_class *list_order(msv_class *cls, uint64_t stamp) {
     msv_class *root = NULL;
     for (; cls; cls = cls->parent) {
         cls->state->next_descendant = root;
         root = cls;
     }
-    for (msv_class *rest = NULL, *child; root; root = child) {
-        child = root->state->next_descendant;
-        rest = prepend(root, rest, stamp);
-    }
+    msv_class *first = NULL;
+    for (msv_class *each = root; each; each = each->state->next_descendant)
+        first = prepend(each, first, stamp);
+    return first;
 }
 
 void msv_list_rest(msv_order *order) {
@@ -79,12 +80,30 @@ bool msv_skip_past(msv_order *order, const msv_class *cls) {
     return false;
 }
 
+/* A search of the hierarchy as it was, with the former branches that were left at `since` or later. */
+typedef struct {
+    uint64_t stamp, since;
+    uint64_t next_since; /* the latest at which a branch that it passed over was left, or 0 */
+} past_search;
+
+static bool existed_since(const msv_branch *branch, uint64_t since) {
+    return branch->kind == MSV_MIXIN || branch->left_at >= since;
+}
+
+static bool may_follow(past_search *search, const msv_branch *branch) {
+    if (existed_since(branch, search->since))
+        return branch->to->state->order_stamp != search->stamp;
+    if (branch->left_at > search->next_since)
+        search->next_since = branch->left_at;
+    return false;
+}
+
 /* Where a depth-first search goes from cls: to a mixin, present or former, then to the parent, then to a former parent.
  * Among branches the newest comes first. */
-static msv_class *next_unvisited(const msv_class *cls, uint64_t stamp) {
+static msv_class *next_unvisited(past_search *search, const msv_class *cls) {
     msv_class *mixin = NULL, *former_parent = NULL;
     for (const msv_branch *branch = cls->state->branches; branch; branch = branch->next) {
-        if (branch->to->state->order_stamp == stamp)
+        if (!may_follow(search, branch))
             continue;
         if (branch->kind == MSV_FORMER_PARENT)
             former_parent = branch->to;
@@ -93,18 +112,17 @@ static msv_class *next_unvisited(const msv_class *cls, uint64_t stamp) {
     }
     if (mixin)
         return mixin;
-    return cls->parent && cls->parent->state->order_stamp != stamp ? cls->parent : former_parent;
+    return cls->parent && cls->parent->state->order_stamp != search->stamp ? cls->parent : former_parent;
 }
 
 /* Leaves each class on the path with next_in_order pointing back towards cls. */
-static bool find_path(msv_class *cls, const msv_class *goal) {
-    uint64_t stamp = msv_next_serial();
-    cls->state->order_stamp = stamp;
+static bool find_path(past_search *search, msv_class *cls, const msv_class *goal) {
+    cls->state->order_stamp = search->stamp;
     cls->state->next_in_order = NULL;
     while (cls && cls != goal) {
-        msv_class *next = next_unvisited(cls, stamp);
+        msv_class *next = next_unvisited(search, cls);
         if (next) {
-            next->state->order_stamp = stamp;
+            next->state->order_stamp = search->stamp;
             next->state->next_in_order = cls;
         }
         cls = next ? next : cls->state->next_in_order;
@@ -112,30 +130,43 @@ static bool find_path(msv_class *cls, const msv_class *goal) {
     return cls != NULL;
 }
 
+/* Goes back one change at a time, so that it finds where the goal last stood, and not some earlier place. Gives how far
+ * back it went, or 0 if there is no path. */
+static uint64_t find_latest_path(msv_class *cls, const msv_class *goal) {
+    uint64_t since = UINT64_MAX;
+    while (since) {
+        past_search search = {.stamp = msv_next_serial(), .since = since};
+        if (find_path(&search, cls, goal))
+            break;
+        since = search.next_since;
+    }
+    return since;
+}
+
 /* The branch by which the path came to a class, if it came to it as a mixin. */
-static msv_branch *mixin_branch_into(const msv_class *mixin) {
+static msv_branch *mixin_branch_into(const msv_class *mixin, uint64_t since) {
     const msv_class *previous = mixin->state->next_in_order;
     if (!previous)
         return NULL;
-    msv_branch *branch = previous->state->branches;
-    while (branch && (branch->to != mixin || branch->kind == MSV_FORMER_PARENT))
-        branch = branch->next;
-    return branch;
+    for (msv_branch *branch = previous->state->branches; branch; branch = branch->next)
+        if (branch->to == mixin && branch->kind != MSV_FORMER_PARENT && existed_since(branch, since))
+            return branch;
+    return NULL;
 }
 
 /* An order that has `departed` where it stood before it left that of cls. Going back along the path to it, each mixin
  * counts again, up to the first class that was reached as a parent. With no path, it is the order of `departed`. */
 msv_order msv_former_order(msv_class *cls, msv_class *departed) {
-    if (!find_path(cls, departed))
+    uint64_t since = find_latest_path(cls, departed);
+    if (!since)
         return msv_order_of(departed);
     uint64_t stamp = msv_next_serial();
     msv_class *start = departed;
-    for (msv_branch *branch = mixin_branch_into(start); branch; branch = mixin_branch_into(start)) {
+    for (msv_branch *branch = mixin_branch_into(start, since); branch; branch = mixin_branch_into(start, since)) {
         branch->revived_for = stamp;
         start = branch->edge.from;
     }
-    list_order(start, stamp);
-    return (msv_order){start, true};
+    return (msv_order){list_order(start, stamp), true};
 }
 
 /* Each created class on the way remembers the answer, so that a long chain of them is walked once. */

@@ -48,6 +48,14 @@ static void remove_first(void) { EXPECT(msv_remove_mixin(MSV_CLASS(Parent), MSV_
 static void move_child(void) { EXPECT(msv_set_parent(MSV_CLASS(Child), MSV_CLASS(Other))); }
 static void do_both(void) { remove_first(), move_child(); }
 
+/* First was once Child's own mixin, but it is from Parent that it has just gone. */
+static void check_earlier_place_is_ignored(void) {
+    remove_first();
+    EXPECT(msv_add_mixin(MSV_CLASS(Child), MSV_CLASS(First)) && msv_remove_mixin(MSV_CLASS(Child), MSV_CLASS(First)));
+    EXPECT(msv_add_mixin(MSV_CLASS(Parent), MSV_CLASS(First)));
+    expect_walks(MSV_CLASS(First), remove_first, "Child Parent Second Base Last .");
+}
+
 /* The way back to Inner is now through Child, which has become a descendant of First. */
 static void turn_upside_down(void) {
     remove_first();
@@ -79,6 +87,7 @@ int main(void) {
     expect_walks(MSV_CLASS(Parent), move_child, "Child Other .");
     expect_walks(MSV_CLASS(Second), move_child, "Child Other .");
     expect_walks(MSV_CLASS(Inner), do_both, "Child Other .");
+    check_earlier_place_is_ignored();
     check_forgetting();
     check_former_mixin_as_descendant();
     msv_release(child);

@@ -59,13 +59,14 @@ static void check_user_code(void) {
 }
 
 int main(void) {
-    enum { CLASSES = 16 };
+    /* A slot that shares its entry takes the lock once more, after some hundreds of sends, to be given its own. */
+    enum { CLASSES = 16, UNTIL_WARM = 2000 * CLASSES };
     void *objects[CLASSES];
     for (int i = 0; i < CLASSES; i++)
         objects[i] = msv_new(msv_class_create("Kind", MSV_CLASS(Middle), 0));
     long warm = 0;
-    for (int i = 0; i < 1000 * CLASSES; i++) {
-        warm = i == CLASSES ? entries : warm;
+    for (int i = 0; i < 2 * UNTIL_WARM; i++) {
+        warm = i == UNTIL_WARM ? entries : warm;
         EXPECT(MSV_SEND(objects[i % CLASSES], value) == 2 && !MSV_RESPONDS(objects[i % CLASSES], missing));
     }
     EXPECT(warm > 0 && entries == warm);

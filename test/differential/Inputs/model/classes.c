@@ -8,6 +8,7 @@ msv_class *all_classes[MAX_CLASSES];
 size_t class_count;
 
 static msv_class *tag_class;
+static unsigned long departures;
 
 msv_class *isa_of(const void *receiver) {
     return (intptr_t)receiver < 0 ? tag_class : receiver ? ((const msv_object *)receiver)->isa : NULL;
@@ -113,6 +114,7 @@ bool msv_set_parent(msv_class *cls, msv_class *parent) {
     }
     forget_edge(&cls->former_parents, parent);
     add_newest_edge(&cls->former_parents, old);
+    edge_to(&cls->former_parents, old)->left = ++departures;
     msv_retain(parent->object);
     release_at_reclaim(old->object);
     return true;
@@ -123,6 +125,7 @@ bool msv_remove_mixin(msv_class *cls, msv_class *mixin) {
     if (!edge || edge->removed)
         return false;
     edge->removed = true;
+    edge->left = ++departures;
     return true;
 }
 

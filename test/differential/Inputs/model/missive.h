@@ -59,6 +59,7 @@ typedef struct model_method {
 typedef struct {
     msv_class *cls;
     bool removed;
+    unsigned long left; /* when it was removed, or stopped being the parent */
 } model_edge;
 
 enum { MODEL_MAX_EDGES = 48 };

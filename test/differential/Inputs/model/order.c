@@ -50,10 +50,13 @@ order order_of(msv_class *cls) {
 
 typedef struct {
     msv_class *goal, *last_parent;
-    order seen, path; /* the path is from last_parent to the goal */
+    unsigned long since; /* edges that were left earlier do not count */
+    order seen, path;    /* the path is from last_parent to the goal */
 } search;
 
 static bool reaches_as_parent(search *state, msv_class *cls);
+
+static bool counts(const search *state, model_edge edge) { return !edge.left || edge.left >= state->since; }
 
 static bool reaches(search *state, msv_class *cls) {
     if (!cls || has(&state->seen, cls))
@@ -61,10 +64,11 @@ static bool reaches(search *state, msv_class *cls) {
     append(&state->seen, cls);
     bool found = cls == state->goal;
     for (size_t i = cls->mixins.count; !found && i-- > 0;)
-        found = reaches(state, cls->mixins.edges[i].cls);
+        found = counts(state, cls->mixins.edges[i]) && reaches(state, cls->mixins.edges[i].cls);
     found = found || reaches_as_parent(state, cls->parent);
     for (size_t i = cls->former_parents.count; !found && i-- > 0;)
-        found = reaches_as_parent(state, cls->former_parents.edges[i].cls);
+        found =
+            counts(state, cls->former_parents.edges[i]) && reaches_as_parent(state, cls->former_parents.edges[i].cls);
     if (found && !state->last_parent)
         prepend(&state->path, cls);
     return found;
@@ -103,18 +107,38 @@ static void prepend_with_ancestors(order *list, msv_class *cls, const order *pat
     prepend_with_mixins(list, cls, path, met);
 }
 
+static unsigned long later_departure(const model_edges *list, unsigned long before, unsigned long latest) {
+    for (size_t i = 0; i < list->count; i++)
+        if (list->edges[i].left < before && list->edges[i].left > latest)
+            latest = list->edges[i].left;
+    return latest;
+}
+
+/* Of any class, or 0. */
+static unsigned long last_departure_before(unsigned long before) {
+    unsigned long latest = 0;
+    for (size_t i = 0; i < class_count; i++) {
+        latest = later_departure(&all_classes[i]->mixins, before, latest);
+        latest = later_departure(&all_classes[i]->former_parents, before, latest);
+    }
+    return latest;
+}
+
 /* The order in which a super send goes on after `owner`. If that has left the order of cls, it is the one that the
- * removed mixins and former parents lead to. */
+ * most recently removed mixins and former parents lead to. */
 order order_through(msv_class *cls, msv_class *owner) {
     order present = order_of(cls);
     if (has(&present, owner))
         return present;
-    search state = {.goal = instance_side(owner)};
-    if (!reaches_as_parent(&state, instance_side(cls)))
-        return order_of(owner);
-    order former = {0}, met = {0};
-    prepend_with_ancestors(&former, state.last_parent, &state.path, &met);
-    return on_side_of(owner, former);
+    for (unsigned long since = -1UL; since; since = last_departure_before(since)) {
+        search state = {.goal = instance_side(owner), .since = since};
+        if (!reaches_as_parent(&state, instance_side(cls)))
+            continue;
+        order former = {0}, met = {0};
+        prepend_with_ancestors(&former, state.last_parent, &state.path, &met);
+        return on_side_of(owner, former);
+    }
+    return order_of(owner);
 }
 
 bool msv_is_kind_of(const void *receiver, const msv_class *cls) {
