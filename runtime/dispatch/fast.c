@@ -20,10 +20,11 @@ void msv_fill_fast_entries(msv_class *cls, const msv_method *method) {
         return;
     }
     if (!table) {
-        table = malloc(sizeof only_root_dealloc);
+        table = calloc(MSV_FAST_ENTRIES, sizeof *table);
         if (!table)
             return;
-        memcpy(table, cls->fast, sizeof only_root_dealloc);
+        if (cls->fast == only_root_dealloc)
+            table[msv_fast_entry_dealloc] = msv_reserved.root_dealloc;
         PUBLISH(cls->fast, table);
     }
     for (uint32_t entries = method->selector->fast_entries; entries; entries &= entries - 1)

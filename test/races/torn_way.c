@@ -28,7 +28,7 @@ static volatile int legs_during_stall;
 /* What the pass emits for a send with one way. */
 __attribute__((noinline)) static int count_legs(void) {
     const volatile msv_way *way = &site->way;
-    if (way->isa == pet.base.isa && way->slot->version == way->version)
+    if (way->isa == MSV_CLASS(Pet) && way->slot->version == way->version)
         return ((msv_signature_legs *)way->slot->method->code)(&pet, way->slot->method);
     return msv_send_legs(&pet, &site->cache.site);
 }

@@ -15,10 +15,19 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
 #define MSV_FOR_THE_PASS(relay) 0
 #endif
 
+/* An analyser would take every send to yield zero on some path, and warn of each use of a result. */
+#ifdef __clang_analyzer__
+#define MSV_WAS_FOUND(method) ((method) || (__builtin_unreachable(), false))
+#else
+#define MSV_WAS_FOUND(method) method
+#endif
+
 /* For MSV_EACH over a selector's argument types, which it numbers from the last. */
 #define MSV_ARGUMENT_TYPEDEF(name, n, T) typedef MSV_ARGUMENT_TYPE(T) msv_argument##n##_##name;
 #define MSV_ARGUMENT_CODE(name, n, T) , MSV_TYPE_CODE(msv_argument##n##_##name)
-#define MSV_PROBE_ARGUMENT(name, n, T) !--msv_place ? MSV_TAKE_FIRST_BYTE(msv_argument##n##_##name):
+#define MSV_PROBE_ARGUMENT(name, n, T) \
+    if (--msv_place == 0)              \
+        return MSV_TAKE_FIRST_BYTE(msv_argument##n##_##name);
 #define MSV_PARAMETER(name, n, T) , msv_argument##n##_##name msv_argument##n
 #define MSV_ARGUMENT(name, n, T) , msv_argument##n
 #define MSV_OR_AGGREGATE(name, n, T) || MSV_IS_AGGREGATE(msv_argument##n##_##name)
@@ -39,7 +48,8 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
     typedef msv_result_##name msv_signature_##name(void *, const msv_method *each(MSV_PARAMETER, __VA_ARGS__));     \
     MSV_RELAY msv_result_##name msv_send_##name(const void *, msv_site *each(MSV_PARAMETER, __VA_ARGS__));          \
     MSV_TYPE_PROBE(msv_probe_##name) {                                                                              \
-        return each(MSV_PROBE_ARGUMENT, __VA_ARGS__) MSV_TAKE_FIRST_BYTE(msv_zero_##name);                          \
+        each(MSV_PROBE_ARGUMENT, __VA_ARGS__)                                                                       \
+        return MSV_TAKE_FIRST_BYTE(msv_zero_##name);                                                                \
     }                                                                                                               \
     static msv_declaration msv_declaration_##name = {                                                               \
         MSV_DECLARATION_TAG, entry, 0, 0, MSV_FOR_THE_PASS(msv_send_##name), #name, #Result ", " #__VA_ARGS__,      \
@@ -49,7 +59,7 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
     __extension__ static inline msv_result_##name msv_send_##name(                                                  \
             const void *msv_self, msv_site *msv_at each(MSV_PARAMETER, __VA_ARGS__)) {                              \
         msv_target msv_to = msv_find_target(msv_self, msv_at, &msv_declaration_##name, entry);                      \
-        if (msv_to.method)                                                                                          \
+        if (MSV_WAS_FOUND(msv_to.method))                                                                           \
             return ((msv_signature_##name *)MSV_CODE_OF(msv_to.method))(                                            \
                 msv_to.receiver, msv_to.method each(MSV_ARGUMENT, __VA_ARGS__));                                    \
         static const msv_zero_##name msv_zero MSV_ZEROED;                                                           \
