@@ -1,4 +1,4 @@
-"""A program that was written after the pass had been tuned, and is kept out of tuning."""
+"""A widget toolkit: layout and hit testing."""
 
 from driver.comparison import compare
 from driver.session import Session
@@ -9,4 +9,4 @@ WORKLOAD_NAMES = [WIDGETS.name]
 
 
 def run(session: Session) -> None:
-    compare(session, "A program not tuned to", session.entries([WIDGETS]))
+    compare(session, "A widget toolkit", session.entries([WIDGETS]))
