@@ -46,11 +46,8 @@ static void inline_count(program *p, LLVMValueRef call, uint32_t least, uint32_t
         LLVMReplaceAllUsesWith(call, object);
     set_note(&p->ir, call, NOTE_LOWERED, "");
     bridge_forget_analyses(p->pipeline, function_of(call));
-    LLVMBasicBlockRef head = LLVMGetInstructionParent(call), done = bridge_split_before(LLVMGetNextInstruction(call));
-    LLVMBasicBlockRef slow = bridge_split_before(call);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(head));
-    build_before(&p->ir, call);
-    build_at_end(&p->ir, head);
+    LLVMBasicBlockRef done = bridge_split_before(LLVMGetNextInstruction(call));
+    LLVMBasicBlockRef slow = open_gap_before(&p->ir, call);
 
     continue_if(p, build_is_pointer(&p->ir, object), done, slow, 2);
     LLVMValueRef place = build_offset(&p->ir, object, offsetof(msv_object, count));

@@ -66,7 +66,7 @@ void finish_acquiring(ir_context *ir) {
         LLVMBuildFence(ir->builder, LLVMAtomicOrderingAcquire, /* singleThread: */ true, "");
 }
 
-/* The same, for a word that publishes nothing. */
+/* As build_shared_load, for a word that publishes nothing. */
 LLVMValueRef build_relaxed_load(ir_context *ir, LLVMTypeRef type, LLVMValueRef pointer, size_t offset,
                                 const char *name) {
     LLVMValueRef load = build_shared_load(ir, type, pointer, offset, name);

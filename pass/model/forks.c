@@ -1,21 +1,18 @@
 /* Forks: opening a send up, so that a stage can add faster paths beside the call. */
 #include "model.h"
-#include <llvm-c/DebugInfo.h>
 
 send_fork fork_send(program *p, const send *s) {
     send_fork fork = {.send = s, .head = LLVMGetInstructionParent(s->call)};
     fork.join = LLVMIsAInvokeInst(s->call) ? bridge_split_normal_edge(s->call)
                                            : bridge_split_before(LLVMGetNextInstruction(s->call));
-    fork.original = bridge_split_before(s->call);
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(fork.head));
     if (LLVMGetTypeKind(LLVMTypeOf(s->call)) != LLVMVoidTypeKind) {
         build_before(&p->ir, LLVMGetFirstInstruction(fork.join));
         fork.result = LLVMBuildPhi(p->ir.builder, LLVMTypeOf(s->call), "");
         LLVMReplaceAllUsesWith(s->call, fork.result);
-        add_incoming(fork.result, s->call, fork.original);
     }
-    build_at_end(&p->ir, fork.head);
-    LLVMSetCurrentDebugLocation2(p->ir.builder, LLVMInstructionGetDebugLoc(s->call));
+    fork.original = open_gap_before(&p->ir, s->call);
+    if (fork.result)
+        add_incoming(fork.result, s->call, fork.original);
     p->changed = true;
     return fork;
 }
