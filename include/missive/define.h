@@ -38,7 +38,7 @@ MSV_DECLARE_CLASS(msv_class);
 #define MSV_FUNCTION(Self, Result, ...) MSV_FUNCTION_(Self, MSV_HEAD(__VA_ARGS__), Result, __VA_ARGS__)
 
 /* Inside a method or function: the context that it was set with, and the selector that it runs for. */
-#define MSV_CONTEXT (MSV_CONTEXT_OF(msv_running))
+#define MSV_CONTEXT MSV_CONTEXT_
 #define MSV_CURRENT_SELECTOR (msv_running->selector)
 
 /* Static dispatch. A final method cannot be overridden, replaced, wrapped or removed. A final class has no
@@ -60,5 +60,6 @@ MSV_DECLARE_CLASS(msv_class);
 #define MSV_MIXINS(...) MSV_MIXINS_(MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
 
 #include "detail/define.h"
+#include "detail/function.h"
 
 #endif

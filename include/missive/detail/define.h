@@ -53,15 +53,6 @@
     MSV_REGISTER(MSV_JOIN(msv_entry_, name), MSV_JOIN(msv_method_, name));                                           \
     export_it(Class, name, Result, __VA_ARGS__) static MSV_BODY(MSV_JOIN(msv_, name), Self, Result, __VA_ARGS__)
 
-#define MSV_FUNCTION_(Self, name, Result, ...)                                                               \
-    typedef __typeof__(MSV_SIGNATURE(Result, __VA_ARGS__)) MSV_JOIN(msv_function_signature_, name);          \
-    MSV_DECLARE_SAMPLE(Self, MSV_JOIN(msv_self_of_, name))                                                   \
-    static MSV_BODY(MSV_JOIN(msv_function_, name), Self, Result, __VA_ARGS__);                               \
-    static msv_method_record MSV_JOIN(msv_function_record_, name) __attribute__((unused)) =                  \
-        MSV_METHOD_INITIALISER(MSV_RECORD_FUNCTION, 0, MSV_JOIN(msv_function_, name), NULL, MSV_CLASS(Self), \
-                               MSV_SIZE_IF_COMPLETE(Self, MSV_JOIN(msv_self_of_, name)));                    \
-    static MSV_BODY(MSV_JOIN(msv_function_, name), Self, Result, __VA_ARGS__)
-
 /* Other files call a final method through the two symbols of an msv_final_record. Private classes may share a name, so
  * the symbols are weak, and stay inside the library if the class does. Only the assembler can choose that by a value. */
 // clang-format off
