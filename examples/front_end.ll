@@ -9,10 +9,10 @@ target triple = "x86_64-pc-linux-gnu"
 ; The records of missive/abi.h. A tag is 0x4d53 << 16 | the ABI version << 8 | the record's kind.
 %object = type { ptr, i32, i32 }
 %declaration = type { i32, i32, i64, ptr, ptr, ptr, ptr, [14 x i32], ptr }
-%class = type { %object, ptr, i32, i32, ptr, [16 x ptr], ptr, ptr, ptr, ptr, i64, i32, i16, i8, i8 }
+%class = type { %object, ptr, i32, i32, ptr, [16 x i64], ptr, ptr, ptr, ptr, i64, i32, [4 x i8] }
 %class_record = type { i32, i32, ptr, ptr, i64 }
-%method = type { i32, i32, ptr, ptr, ptr, ptr, i64, [3 x i64] }
-%method_record = type { %method, ptr, ptr, i64, i32, i16, i16, ptr }
+%method = type { i32, i32, ptr, i64, ptr, ptr, ptr, i64, [3 x i64] }
+%method_record = type { %method, ptr, ptr, i64, ptr, i64 }
 %implementation = type { ptr, ptr, ptr, ptr, [3 x i64] }
 
 ; ---- The selector ----
@@ -47,8 +47,8 @@ zero:
 @file = private constant [13 x i8] c"front_end.ll\00"
 @msv_cls_Pet = global %class {
   %object { ptr @msv_cls_msv_class, i32 u0xe0000000, i32 0 },
-  ptr @msv_no_entries, i32 0, i32 8, ptr @msv_no_fast_methods, [16 x ptr] zeroinitializer, ptr null, ptr null,
-  ptr @msv_cls_msv_object, ptr @pet, i64 16, i32 0, i16 0, i8 0, i8 0 }
+  ptr @msv_no_entries, i32 0, i32 8, ptr @msv_no_fast_methods, [16 x i64] zeroinitializer, ptr null, ptr null,
+  ptr @msv_cls_msv_object, ptr @pet, i64 16, i32 0, [4 x i8] zeroinitializer }
 @msv_class_record_Pet = internal constant %class_record { i32 u0x4d530202, i32 0, ptr @msv_cls_Pet, ptr @file, i64 16 }
 
 ; ---- A method, and a function to replace it with ----
@@ -57,15 +57,15 @@ define internal i32 @Pet.legs(ptr %self, ptr %running) {
   ret i32 4
 }
 @msv_method_Pet_legs = internal global %method_record {
-  %method { i32 u0x4d530203, i32 0, ptr @Pet.legs, ptr null, ptr null, ptr null, i64 0, [3 x i64] zeroinitializer },
-  ptr @msv_declaration_legs, ptr @msv_cls_Pet, i64 16, i32 0, i16 0, i16 0, ptr null }
+  %method { i32 u0x4d530203, i32 0, ptr @Pet.legs, i64 0, ptr null, ptr null, ptr null, i64 0, [3 x i64] zeroinitializer },
+  ptr @msv_declaration_legs, ptr @msv_cls_Pet, i64 16, ptr null, i64 0 }
 
 define internal i32 @upright(ptr %self, ptr %running) {
   ret i32 2
 }
 @msv_function_upright = internal global %method_record {
-  %method { i32 u0x4d530204, i32 0, ptr @upright, ptr null, ptr null, ptr null, i64 0, [3 x i64] zeroinitializer },
-  ptr null, ptr @msv_cls_Pet, i64 16, i32 0, i16 0, i16 0, ptr null }
+  %method { i32 u0x4d530204, i32 0, ptr @upright, i64 0, ptr null, ptr null, ptr null, i64 0, [3 x i64] zeroinitializer },
+  ptr null, ptr @msv_cls_Pet, i64 16, ptr null, i64 0 }
 
 ; ---- Registration ----
 

@@ -42,7 +42,8 @@ enum {
     MSV_RECORD_METHOD,       /* msv_method_record */
     MSV_RECORD_FUNCTION,     /* msv_method_record, of no class yet */
     MSV_RECORD_MIXINS,       /* msv_mixins_record */
-    MSV_RECORD_FINAL         /* msv_final_record */
+    MSV_RECORD_FINAL,        /* msv_final_record */
+    MSV_RECORD_GUARD         /* msv_guard_record */
 };
 
 typedef struct msv_class msv_class;
@@ -126,14 +127,27 @@ enum {
     MSV_METHOD_FINAL = 2,
     MSV_METHOD_WRAPPER = 4,
     MSV_METHOD_ALLOCATED = 8,
-    MSV_METHOD_DEFAULT = 16 /* a protocol's: it gives way to any method that comes later in the lookup order */
+    MSV_METHOD_DEFAULT = 16, /* a protocol's: it gives way to any method that comes later in the lookup order */
+    MSV_METHOD_ACCESSOR = 32, /* this and the next are set by the pass, in static records */
+    MSV_METHOD_CONSTANT = 64
 };
+
+/* A method's content is what a guard knows it by. Two methods with one content behave alike, for the same selector.
+ * - For a body that may be copied to other files, it is a hash of the body, with MSV_CONTENT_HASHED set. If the body
+ *   names functions or variables, the runtime mixes in their addresses when it loads the record.
+ * - For any other body that a send tests for, it is the address of the record.
+ * - Otherwise it is 0. */
+#define MSV_CONTENT_HASHED (1ULL << 63)
+typedef struct {
+    size_t count; /* of the addresses, which follow */
+} msv_names;
 
 /* A method. It is called as result code(self, method, arguments...). */
 struct msv_method {
     uint32_t tag; /* of its msv_method_record; 0 if it was made at run time */
     uint32_t flags;
     msv_code code;
+    uint64_t content; /* set by the pass */
     /* Set by the runtime. */
     const msv_selector *selector;
     msv_class *owner;
@@ -149,11 +163,23 @@ typedef struct {
     msv_class *self_class;
     size_t self_size; /* of that class's struct as this file saw it, or 0 if it saw none */
     /* Set by the pass. */
-    uint32_t accessor_offset;            /* of the field that a plain getter or setter touches, or 0 */
-    uint16_t guarded;                    /* 1 if some send tests for this record */
-    uint16_t near_guard;                 /* 1 plus the index of the near guard that those sends try first, or 0 */
-    const msv_method *const *companions; /* the methods, NULL-terminated, that its guard also vouches for */
+    const msv_names *names; /* NULL if there are none, or once they are in the content */
+    uint64_t shortcut;      /* the offset of an accessor's field, or the bytes of a constant's value */
 } msv_method_record;
+
+/* Says that a file's sends test for a method. With one method, they test for its content, and the record stands for all of
+ * that selector's. With more, they test for this record, which holds in a class that has every one of the methods. */
+typedef struct {
+    uint32_t tag;
+    uint16_t near_guard; /* 1 plus the index of the near guard that those sends try first, or 0 */
+    uint16_t count;      /* of the msv_expected_methods that follow: the guarded one, and then its companions */
+    msv_key key;         /* set by the runtime: where to probe if another guard has the near one */
+} msv_guard_record;
+typedef struct {
+    msv_declaration *declaration;
+    uint64_t content;
+    const msv_names *names; /* as in a method's record */
+} msv_expected_method;
 
 enum { MSV_CLASS_FINAL = 1, MSV_CLASS_PRIVATE = 2, MSV_CLASS_ALLOCATED = 4, MSV_CLASS_META = 8 };
 
@@ -161,8 +187,8 @@ enum { MSV_CLASS_FINAL = 1, MSV_CLASS_PRIVATE = 2, MSV_CLASS_ALLOCATED = 4, MSV_
 typedef struct {
     msv_key key; /* exactly the key, while `method` is what a full lookup gives now; otherwise see below */
     const msv_method *method;
-    const msv_method *guard; /* the static record that the class runs for the key, if sends test for it */
-    uint64_t accessor;       /* the key, below the field's offset, if the method is a plain getter or setter */
+    uint64_t constant; /* the value of the last method here that only returns one */
+    uint64_t accessor; /* the key, below the field's offset for a plain getter or setter, or below 0 for a constant */
 } msv_entry;
 enum {
     MSV_KEY_UNKNOWN = 2,   /* in place of a key or an accessor; it matches none */
@@ -176,15 +202,15 @@ struct msv_class {
     uint32_t mask;
     uint32_t instance_alignment;
     const msv_method *const *fast; /* MSV_FAST_ENTRIES of them, each NULL or what a full lookup gives now */
-    /* Copies of some entries' guards, one load away. One is NULL only if no guard has ever had a claim to it. */
-    const msv_method *near_guards[MSV_NEAR_GUARDS];
+    uint64_t near_guards[MSV_NEAR_GUARDS]; /* each is 0, or what the sends of a guard that holds test for */
     struct msv_class_state *state;
     void *object; /* the one object whose own methods this class holds, or NULL */
     msv_class *parent;
     const char *name;
     size_t instance_size;
     uint32_t flags;
-    uint16_t unused;
+    bool unused;
+    bool has_far_guards; /* set once a guard that holds has found its near guard taken */
     bool mixed_in;       /* set once any class has had this one as a mixin */
     bool trailing_bytes; /* set once an instance has had any */
 };

@@ -1,8 +1,9 @@
-/* Accessors: find the methods that only load or store one field of self, and write its offset into their records.
+/* Accessors: find the methods that only load or store one field of self, or only return a constant, and write that offset or
+ * value into their records.
  * A getter:  %at = getelementptr i8, ptr %self, i64 16      A setter:  %at = getelementptr i8, ptr %self, i64 16
  *            %x  = load double, ptr %at, align 8                       store double %x, ptr %at, align 8
  *            ret double %x                                             ret void
- * The runtime copies the offset to the class's entry, and a site in any file then makes that access itself, with its own type.
+ * The runtime copies it to the class's entry, and a site in any file then makes that access itself, with its own type.
  * So the access must be plain, aligned and of exactly the selector's type, and the method must do nothing else. */
 #include "caches.h"
 #include <llvm-c/Target.h>
@@ -98,15 +99,47 @@ static uint32_t accessor_offset(program *p, LLVMValueRef code) {
     return in_self && in_fields && aligned ? offset : 0;
 }
 
+/* The bytes of what the code returns, as an i64, or NULL if it does any more than return a constant. */
+static LLVMValueRef constant_result(program *p, LLVMValueRef code) {
+    LLVMValueRef exit = LLVMGetFirstInstruction(LLVMGetFirstBasicBlock(code));
+    while (LLVMIsADbgInfoIntrinsic(exit))
+        exit = LLVMGetNextInstruction(exit);
+    if (!LLVMIsAReturnInst(exit) || LLVMCountParams(code) != 2 || !LLVMGetNumOperands(exit))
+        return NULL;
+    LLVMValueRef value = LLVMGetOperand(exit, 0);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    uint64_t bits = LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(p->ir.module), type);
+    if (LLVMIsAConstantFP(value) && bits <= 64)
+        value = LLVMConstBitCast(value, LLVMIntTypeInContext(p->ir.context, bits));
+    if (LLVMIsAConstantInt(value) && bits <= 64)
+        return LLVMConstInt(p->ir.i64, LLVMConstIntGetZExtValue(value), false);
+    if (type != p->ir.ptr || !LLVMIsConstant(value))
+        return NULL;
+    int64_t offset = 0;
+    LLVMValueRef base = bridge_strip_offset(p->ir.module, value, &offset);
+    bool is_address = LLVMIsAFunction(base) || (LLVMIsAGlobalVariable(base) && !LLVMIsThreadLocal(base));
+    return is_address || LLVMIsNull(value) ? LLVMConstPtrToInt(value, p->ir.i64) : NULL;
+}
+
+static void write_shortcut(program *p, const method_info *method, uint32_t flag, LLVMValueRef shortcut) {
+    uint32_t flags = number_at(method->record, offsetof(msv_method, flags), p->ir.i32);
+    write_record(p, method->record, offsetof(msv_method, flags), LLVMConstInt(p->ir.i32, flags | flag, false));
+    write_record(p, method->record, offsetof(msv_method_record, shortcut), shortcut);
+    if (method->selector)
+        method->selector->has_accessor = true;
+}
+
 void find_accessors(program *p) {
-    EACH_ITEM (method, p->methods) {
-        uint32_t offset = (*method)->guardable ? accessor_offset(p, (*method)->code) : 0;
-        if (!offset)
+    EACH_ITEM (each, p->methods) {
+        const method_info *method = *each;
+        if (!method->guardable)
             continue;
-        write_record(p, (*method)->record, offsetof(msv_method_record, accessor_offset),
-                     LLVMConstInt(p->ir.i32, offset, false));
-        if ((*method)->selector)
-            (*method)->selector->has_accessor = true;
+        uint32_t offset = accessor_offset(p, method->code);
+        LLVMValueRef constant = constant_result(p, method->code);
+        if (offset)
+            write_shortcut(p, method, MSV_METHOD_ACCESSOR, LLVMConstInt(p->ir.i64, offset, false));
+        else if (constant)
+            write_shortcut(p, method, MSV_METHOD_CONSTANT, constant);
     }
 }
 

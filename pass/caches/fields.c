@@ -1,9 +1,9 @@
-/* Field access: let a send of a getter or setter touch the field itself, wherever the method was compiled.
+/* Field access: let a send of a getter or setter touch the field itself, or take a constant result, wherever the method was compiled.
  *        %expected = load i64, ptr %site.accessor                  ; an offset above a key; 0 until it meets an accessor
  *        %actual   = load i64, ptr %entry.accessor
  *        br i1 (%actual == %expected), label %field, label %other
  * field: %r = load double, ptr (%self + the offset in %expected)
- * other: the same with the offset in %actual, if that is for this key; otherwise on to the ways
+ * other: if %actual is for this key, the same with its offset, or %entry.constant if that is 0; otherwise on to the ways
  * The first address does not depend on the class, so a chain of such sends waits only for the fields. An offset and its
  * key are one word, so no change can come between them. */
 #include "caches.h"
@@ -11,13 +11,19 @@
 enum { ACCESSOR_ODDS = 5 }; /* that a site which tests for an accessor has met one */
 
 /* A bool is one bit when it is passed, and a byte in memory. */
+static LLVMTypeRef stored_type(program *p, const send *s) {
+    return accessed_type(s) == p->ir.i1 ? p->ir.i8 : accessed_type(s);
+}
+
+static void yield_stored(program *p, const send_fork *fork, LLVMValueRef value) {
+    fork_yield(p, fork, LLVMBuildTruncOrBitCast(p->ir.builder, value, accessed_type(fork->send), ""));
+}
+
 static void touch_field(program *p, const send_fork *fork, LLVMValueRef address) {
     LLVMBuilderRef builder = p->ir.builder;
-    LLVMTypeRef passed = accessed_type(fork->send);
-    LLVMTypeRef stored = passed == p->ir.i1 ? p->ir.i8 : passed;
+    LLVMTypeRef stored = stored_type(p, fork->send);
     if (fork->result) {
-        LLVMValueRef field = LLVMBuildLoad2(builder, stored, address, "field");
-        fork_yield(p, fork, LLVMBuildTruncOrBitCast(builder, field, passed, ""));
+        yield_stored(p, fork, LLVMBuildLoad2(builder, stored, address, "field"));
     } else {
         LLVMValueRef argument = LLVMGetOperand(fork->send->call, 2);
         LLVMBuildStore(builder, LLVMBuildZExtOrBitCast(builder, argument, stored, ""), address);
@@ -25,33 +31,54 @@ static void touch_field(program *p, const send_fork *fork, LLVMValueRef address)
     }
 }
 
-/* Building goes on at `otherwise`. */
-static void touch_field_if(program *p, const send_fork *fork, LLVMValueRef condition, LLVMValueRef accessor,
-                           LLVMBasicBlockRef otherwise, uint32_t odds) {
+static void touch_field_at(program *p, const send_fork *fork, LLVMValueRef offset) {
+    finish_acquiring(&p->ir);
+    touch_field(p, fork, LLVMBuildInBoundsGEP2(p->ir.builder, p->ir.i8, fork->send->receiver, &offset, 1, ""));
+}
+
+static LLVMValueRef build_offset_in(ir_context *ir, LLVMValueRef accessor) {
+    return LLVMBuildLShr(ir->builder, accessor, LLVMConstInt(ir->i64, MSV_ACCESSOR_SHIFT, false), "");
+}
+
+/* Building goes on where the condition holds. */
+static void leave_unless(program *p, const send_fork *fork, LLVMValueRef condition, LLVMBasicBlockRef otherwise,
+                         uint32_t odds, const char *name) {
+    LLVMBasicBlockRef next = fork_block(p, fork, name);
+    build_branch(&p->ir, condition, next, otherwise, odds, 1);
+    build_at_end(&p->ir, next);
+}
+
+/* The entry has a word for this key, but not the one that the site expected. */
+static void use_other_accessor(program *p, const send_fork *fork, LLVMValueRef entry, LLVMValueRef accessor) {
     ir_context *ir = &p->ir;
+    LLVMValueRef offset = build_offset_in(ir, accessor);
+    if (!fork->result) {
+        touch_field_at(p, fork, offset);
+        return;
+    }
     LLVMBasicBlockRef field = fork_block(p, fork, "send.field");
-    build_branch(ir, condition, field, otherwise, odds, 1);
+    leave_unless(p, fork, LLVMBuildIsNull(ir->builder, offset, ""), field, 1, "send.constant");
+    LLVMTypeRef type = stored_type(p, fork->send);
+    yield_stored(p, fork, build_shared_load(ir, type, entry, offsetof(msv_entry, constant), "constant"));
     build_at_end(ir, field);
-    finish_acquiring(ir);
-    LLVMValueRef offset = LLVMBuildLShr(ir->builder, accessor, LLVMConstInt(ir->i64, MSV_ACCESSOR_SHIFT, false), "");
-    touch_field(p, fork, LLVMBuildInBoundsGEP2(ir->builder, ir->i8, fork->send->receiver, &offset, 1, ""));
-    build_at_end(ir, otherwise);
+    touch_field_at(p, fork, offset);
 }
 
 void build_field_access(program *p, const send_fork *fork, LLVMValueRef cls, LLVMValueRef site) {
     ir_context *ir = &p->ir;
     LLVMValueRef expected = build_relaxed_load(ir, ir->i64, site, offsetof(msv_inline_cache, accessor), "expected");
-    LLVMBasicBlockRef test = fork_block(p, fork, "send.accessor");
     LLVMBasicBlockRef other = fork_block(p, fork, "");
     LLVMBasicBlockRef ways = fork_block(p, fork, "");
-    build_branch(ir, LLVMBuildIsNotNull(ir->builder, expected, ""), test, ways, ACCESSOR_ODDS, 1);
-
-    build_at_end(ir, test);
+    leave_unless(p, fork, LLVMBuildIsNotNull(ir->builder, expected, ""), ways, ACCESSOR_ODDS, "send.accessor");
     LLVMValueRef entry = build_entry(p, cls, expected); /* its low half is the key */
     LLVMValueRef actual = build_shared_load(ir, ir->i64, entry, offsetof(msv_entry, accessor), "actual");
-    touch_field_if(p, fork, build_equal(ir, actual, expected), expected, other, ALMOST_ALWAYS);
+    leave_unless(p, fork, build_equal(ir, actual, expected), other, ALMOST_ALWAYS, "send.field");
+    touch_field_at(p, fork, build_offset_in(ir, expected));
 
+    build_at_end(ir, other);
     LLVMValueRef actual_key = LLVMBuildTrunc(ir->builder, actual, ir->i32, "");
     LLVMValueRef expected_key = LLVMBuildTrunc(ir->builder, expected, ir->i32, "");
-    touch_field_if(p, fork, build_equal(ir, actual_key, expected_key), actual, ways, 1);
+    leave_unless(p, fork, build_equal(ir, actual_key, expected_key), ways, 1, "");
+    use_other_accessor(p, fork, entry, actual);
+    build_at_end(ir, ways);
 }

@@ -34,9 +34,11 @@ bool worth_inlining(const method_facts *method, size_t candidate_count, heat war
 /* Keeps the list sorted by weight, and among equals in the order of arrival. */
 static void add_candidate(candidates *chosen, method_info *method, uint32_t weight, size_t limit) {
     size_t place = 0;
-    while (place < chosen->count && chosen->methods[place] != method)
+    while (place < chosen->count && chosen->methods[place]->group != method->group)
         place++;
     if (place < chosen->count) {
+        if (chosen->methods[place] != method)
+            method = method->group;
         weight += chosen->weights[place];
     } else if (chosen->count < limit) {
         chosen->count++;
@@ -124,6 +126,8 @@ static candidates choose_by_sight(const guard_stage *stage, const send *s, const
         uint32_t weight = likely ? likelihood(p, *method) : WEIGHT;
         if (weight && can_guard(s, *method))
             add_candidate(&chosen, *method, weight, limit);
+        else
+            chosen.others += weight;
     }
     return chosen;
 }
@@ -139,12 +143,24 @@ static bool are_few_of_many(const guard_stage *stage, const method_list *methods
     return methods->count > 0;
 }
 
-candidates choose_candidates(const guard_stage *stage, const send *s, const class_list *likely_classes, heat warmth,
-                             bool in_method) {
+/* Whatever the receiver's class, the next method is usually the one above the sender's own. */
+static candidates choose_for_super(const send *s, const method_info *running) {
+    method_info *next = running ? resolve_after(running, s->selector) : NULL;
+    candidates chosen = {.why_none = "the next method is not in sight"};
+    if (next && can_guard(s, next))
+        add_candidate(&chosen, next, WEIGHT, 1);
+    return chosen;
+}
+
+candidates choose_candidates(const guard_stage *stage, const send *s, const send_context *context) {
     program *p = stage->program;
+    const class_list *likely_classes = context->likely_classes;
+    heat warmth = context->warmth;
     if (warmth <= COLD)
         return (candidates){.why_none = "the send is not expected to run often"};
-    const method_list *methods = likely_classes ? narrow(p, likely_classes, s->selector) : &s->selector->methods;
+    if (is_super_send(s))
+        return choose_for_super(s, context->in_method);
+    const method_list *methods = likely_classes ? narrow(p, likely_classes, s->selector) : &s->selector->bodies;
     site_profile profile;
     candidates chosen = {0};
     if (read_site_profile(p, s, &profile))
@@ -152,7 +168,7 @@ candidates choose_candidates(const guard_stage *stage, const send *s, const clas
     /* A profile counts all the inlined copies of a send together, so what is known of this copy comes first. */
     if (chosen.count && (!likely_classes || methods->count > chosen.count))
         return chosen;
-    bool is_to_another_object = in_method && !likely_classes;
+    bool is_to_another_object = context->in_method && context->in_method->selector && !likely_classes;
     if (is_to_another_object && !p->options.at_link && are_few_of_many(stage, methods))
         return (candidates){.why_none = "its other methods are likely to be in other files"};
     return choose_by_sight(stage, s, methods, warmth);

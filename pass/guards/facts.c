@@ -7,6 +7,8 @@ enum { TINY_SEND_COST = 2, SEND_COST = 10, CANDIDATE_COST = 3, STACK_BYTES_PER_C
 
 static bool is_tiny(LLVMValueRef code) {
     unsigned size = 0;
+    if (LLVMIsDeclaration(code))
+        return false;
     EACH_BLOCK (block, code)
         EACH_INSTRUCTION (instruction, block) {
             if (LLVMIsADbgInfoIntrinsic(instruction))
@@ -20,10 +22,10 @@ static bool is_tiny(LLVMValueRef code) {
 
 /* A send of a selector with a few tiny methods will come to little more than a load. */
 static unsigned send_cost(const selector_info *selector) {
-    size_t count = selector->methods.count;
+    size_t count = selector->bodies.count;
     if (count == 0 || count > MAX_CANDIDATES)
         return SEND_COST;
-    EACH_ITEM (method, selector->methods)
+    EACH_ITEM (method, selector->bodies)
         if (!is_tiny((*method)->code))
             return SEND_COST + CANDIDATE_COST * count;
     return TINY_SEND_COST;
@@ -46,7 +48,7 @@ static bool calls_out(LLVMValueRef instruction) {
 
 static method_facts *weigh_method(program *p, const method_info *method) {
     uint64_t cost = 1;
-    bool is_leaf = true;
+    bool is_leaf = !LLVMIsDeclaration(method->code);
     EACH_BLOCK (block, method->code)
         EACH_INSTRUCTION (instruction, block) {
             send inner;
@@ -69,19 +71,36 @@ static method_facts *weigh_method(program *p, const method_info *method) {
 guard_stage begin_guard_stage(program *p) {
     guard_stage stage = {.program = p,
                          .frames = begin_survey(p, p->options.at_link ? 0 : UNKNOWN_FRAME),
-                         .methods = bridge_new_map(p->ir.arena),
+                         .codes = bridge_new_map(p->ir.arena),
+                         .guarded = bridge_new_map(p->ir.arena),
                          .selectors = bridge_new_map(p->ir.arena)};
     EACH_ITEM (method, p->methods)
-        bridge_put(stage.methods, *method, weigh_method(p, *method));
+        bridge_put(stage.codes, (*method)->code, weigh_method(p, *method));
     EACH_ITEM (selector, p->selectors)
         bridge_put(stage.selectors, *selector, NEW(p->ir.arena, selector_facts));
     return stage;
 }
 
 method_facts *facts_of_method(const guard_stage *stage, const method_info *method) {
-    return bridge_get(stage->methods, method);
+    return bridge_get(stage->codes, method->code);
 }
 
 selector_facts *facts_of_selector(const guard_stage *stage, const selector_info *selector) {
     return bridge_get(stage->selectors, selector);
 }
+
+guarded_method *mark_guarded(guard_stage *stage, method_info *method) {
+    program *p = stage->program;
+    guarded_method *guarded = bridge_get(stage->guarded, method);
+    if (guarded)
+        return guarded;
+    guarded = NEW(p->ir.arena, guarded_method);
+    *guarded = (guarded_method){.method = method, .ticket = add_ticket(p)};
+    bridge_put(stage->guarded, method, guarded);
+    bridge_put(stage->guarded, guarded->ticket, guarded);
+    selector_facts *facts = facts_of_selector(stage, method->selector);
+    APPEND(p->ir.arena, facts->guarded, guarded);
+    return guarded;
+}
+
+guarded_method *holder_of(const guard_stage *stage, LLVMValueRef ticket) { return bridge_get(stage->guarded, ticket); }

@@ -4,11 +4,12 @@
  *   candidates.c   chooses the methods to test for, and markers.c builds the tests and a direct call of each.
  * Those calls are inlined while the function's budget lasts. The sends in an inlined body are treated in turn, knowing
  * which method they are in. Then side_exits.c keeps the fallbacks out of the fast path, receivers.c and merge.c let one
- * guard stand for the ones after it, and near_guards.c tells the runtime which records are tested for.
+ * guard stand for the ones after it, and tickets.c tells the runtime which methods are tested for.
  * It declines, with a remark, when the send is cold, has no method in sight, or the function has used its budget. Cold
  * sends go to shared.c. */
 #include "guards.h"
 #include "profile/profile.h"
+#include "relays/relays.h"
 #include <stdlib.h>
 
 enum {
@@ -48,14 +49,14 @@ typedef struct {
 
 static const class_list *likely_classes(program *p, const send *s, const frame *in) {
     for (; in; in = in->caller)
-        if (in->self == s->receiver)
+        if (in->self == s->receiver && in->method->selector)
             return classes_running(p, in->method);
     class_info *cls = static_class(p, s);
     return cls ? family_of(p, cls) : NULL;
 }
 
 static bool is_running(const frame *in, const method_info *method) {
-    while (in && in->method != method)
+    while (in && in->method->group != method->group)
         in = in->caller;
     return in != NULL;
 }
@@ -112,18 +113,26 @@ static bool inline_or_limit(expansion *work, const pending_send *from, LLVMValue
     return false;
 }
 
+static void report_guard(program *p, const send *s, const method_info *method, bool inlined) {
+    if (!bridge_wants_remarks(s->call))
+        return;
+    size_t members = method->members.count;
+    const char *alike = members ? format_text(p->ir.arena, ", and %zu more like it,", members - 1) : "";
+    remark(s, true, "Guard", "%s the %s of %s%s behind a guard%s%s", inlined ? "inlined" : "calls",
+           method->is_function ? "replacement" : "method", method->owner->name, alike,
+           method->origin ? "; its body came from " : "", method->origin ? method->origin : "");
+}
+
 static void guard_send(expansion *work, const pending_send *next, const send *s, const candidates *chosen) {
     LLVMValueRef calls[MAX_CANDIDATES];
     work->budget -= GUARD_COST * (long)(chosen->count + 1);
     facts_of_selector(work->stage, s->selector)->guard_weight += next->frequency;
-    guard built = build_guard(work->program, s, chosen, calls);
+    guard built = build_guard(work->stage, s, chosen, calls);
     APPEND(work->program->ir.arena, work->guards, built);
     for (size_t i = 0; i < chosen->count; i++) {
         method_info *method = chosen->methods[i];
-        facts_of_method(work->stage, method)->is_guarded = true;
         bool inlined = inline_or_limit(work, next, calls[i], s->receiver, method, chosen->count);
-        remark(s, true, "Guard", "%s the %s of %s behind a guard", inlined ? "inlined" : "calls",
-               method->is_function ? "replacement" : "method", method->owner->name);
+        report_guard(work->program, s, method, inlined);
     }
 }
 
@@ -135,7 +144,10 @@ static candidates candidates_for(expansion *work, const pending_send *next, cons
         return (candidates){.why_none = "guards are turned off"};
     if (is_spent(work))
         return (candidates){.why_none = "the function has used its code budget"};
-    return choose_candidates(work->stage, s, likely_classes(p, s, next->frame), next->warmth, next->frame != NULL);
+    send_context context = {.warmth = next->warmth,
+                            .likely_classes = likely_classes(p, s, next->frame),
+                            .in_method = next->frame ? next->frame->method : NULL};
+    return choose_candidates(work->stage, s, &context);
 }
 
 /* Once a function has used its budget, its other sends are treated as cold. */
@@ -153,7 +165,7 @@ static void expand(expansion *work, pending_send next) {
     program *p = work->program;
     send s;
     method_info *final;
-    if (!read_send(p, next.call, &s) || s.kind != SEND_PLAIN)
+    if (!read_send(p, next.call, &s) || s.kind == SEND_OTHER)
         return;
     LLVMValueRef direct = call_if_final(p, &s, &final);
     if (!work->optimising)
@@ -198,7 +210,7 @@ static void shorten_blocks(program *p, const send_list *sends) {
 /* NULL unless the function is a method. */
 static const frame *outermost_frame(program *p, LLVMValueRef function) {
     method_info *method = bridge_get(p->by_code, function);
-    if (!method || !method->selector || LLVMCountParams(function) < 2)
+    if (!method || LLVMCountParams(function) < 2)
         return NULL;
     frame *own = NEW(p->ir.arena, frame);
     *own = (frame){
@@ -269,6 +281,12 @@ static void guard_function(guard_stage *stage, LLVMValueRef function) {
     shorten_blocks(p, &sends);
     expand_pending(&work);
     simplify(&work, function);
+    inline_relays(p, function);
+}
+
+static bool is_imported(program *p, LLVMValueRef function) {
+    const method_info *method = bridge_get(p->by_code, function);
+    return method && method->origin;
 }
 
 void guard_sends(program *p) {
@@ -277,18 +295,20 @@ void guard_sends(program *p) {
     guard_stage stage = begin_guard_stage(p);
     value_list functions = {0}; /* listed first, since the stage adds functions of its own */
     EACH_FUNCTION (function, p->ir.module)
-        APPEND(p->ir.arena, functions, function);
+        if (!is_imported(p, function))
+            APPEND(p->ir.arena, functions, function);
     EACH_ITEM (function, functions)
         guard_function(&stage, *function);
     for (size_t i = 0; i < stage.senders.count; i++) /* these may add more */
         guard_function(&stage, stage.senders.items[i]);
 
     EACH_ITEM (method, p->methods) {
-        LLVMValueRef copy = facts_of_method(&stage, *method)->unmodified;
-        if (copy) {
-            bridge_forget_analyses(p->pipeline, copy);
-            LLVMDeleteFunction(copy);
+        method_facts *facts = facts_of_method(&stage, *method);
+        if (facts->unmodified) {
+            bridge_forget_analyses(p->pipeline, facts->unmodified);
+            LLVMDeleteFunction(facts->unmodified);
+            facts->unmodified = NULL;
         }
     }
-    write_guarded_records(&stage);
+    write_tickets(&stage);
 }

@@ -10,18 +10,24 @@ void lower_guards(program *); /* lowering.c */
 
 /* ---- The rest is what their parts share. ---- */
 
-/* What guard_sends knows of one method. */
+/* What guard_sends knows of one method's code. */
 typedef struct {
     unsigned inline_cost; /* roughly the instructions that inlining it adds */
     uint64_t frame_size;  /* and the bytes of stack */
     bool is_leaf;
     LLVMValueRef unmodified; /* a copy of its code from before any guard went in, or NULL */
-    bool is_guarded;         /* some send tests for it */
-    method_list companions;
 } method_facts;
+
+/* Of a method or group that some send tests for. Its ticket is a global that stands for it in those tests. */
+typedef struct {
+    method_info *method;
+    LLVMValueRef ticket;
+    method_list companions;
+} guarded_method;
 
 /* And of one selector. */
 typedef struct {
+    LIST(guarded_method *) guarded;
     double guard_weight;   /* how often its guards are likely to run */
     value_list senders;    /* its shared senders, */
     value_list prototypes; /* and the relay that each was made from */
@@ -30,7 +36,8 @@ typedef struct {
 typedef struct {
     program *program;
     frame_survey frames;
-    bridge_map *methods, *selectors; /* to their facts */
+    bridge_map *codes, *selectors; /* to their facts */
+    bridge_map *guarded;           /* from both the method and the ticket */
     value_list senders;
 } guard_stage;
 
@@ -39,6 +46,8 @@ enum { TINY = 6 };                        /* the instructions in a method that i
 guard_stage begin_guard_stage(program *); /* while every method is still as it was written */
 method_facts *facts_of_method(const guard_stage *, const method_info *);
 selector_facts *facts_of_selector(const guard_stage *, const selector_info *);
+guarded_method *mark_guarded(guard_stage *, method_info *);
+guarded_method *holder_of(const guard_stage *, LLVMValueRef ticket); /* NULL for any other value */
 
 /* candidates.c */
 enum { MAX_CANDIDATES = FEW_METHODS };
@@ -49,7 +58,12 @@ typedef struct {
     uint32_t others; /* the weight of all that they leave out */
     const char *why_none;
 } candidates;
-candidates choose_candidates(const guard_stage *, const send *, const class_list *likely_classes, heat, bool in_method);
+typedef struct {
+    heat warmth;
+    const class_list *likely_classes; /* of the receiver, or NULL */
+    const method_info *in_method;     /* or NULL */
+} send_context;
+candidates choose_candidates(const guard_stage *, const send *, const send_context *);
 bool can_call(const send *, const method_info *);
 bool worth_inlining(const method_facts *, size_t candidate_count, heat);
 
@@ -61,10 +75,10 @@ bool is_shared_sender(LLVMValueRef function);
 bool can_share(program *, const send *);
 void share_send(guard_stage *, const send *);
 
-/* markers.c. A marker gives the record of the method that the receiver's class runs for a selector, if sends test for that
- * record. Otherwise it gives something that is no record of that selector's. */
+/* markers.c. A marker gives one of the tickets that it is compared with, if the send would run that ticket's method.
+ * Otherwise it gives NULL. Its site is NULL but for a super send. */
 #define GUARD_MARKER "missive.guard"
-enum { MARKER_RECEIVER, MARKER_DECLARATION, MARKER_MAY_BE_TAGGED, MARKER_OPERANDS };
+enum { MARKER_RECEIVER, MARKER_DECLARATION, MARKER_SITE, MARKER_MAY_BE_TAGGED, MARKER_OPERANDS };
 LLVMValueRef marker_function(program *); /* NULL if there are no markers */
 bool markers_are_sound(program *, bool any_expected);
 void set_guards_acquire(program *, bool acquire); /* they do, but for one analysis in receivers.c */
@@ -76,7 +90,7 @@ typedef struct {
     bool fails_often;
 } guard;
 typedef LIST(guard) guard_list;
-guard build_guard(program *, const send *, const candidates *, LLVMValueRef *calls); /* gives each candidate's call */
+guard build_guard(guard_stage *, const send *, const candidates *, LLVMValueRef *calls); /* gives each candidate's call */
 
 /* side_exits.c */
 void add_side_exits(program *, LLVMValueRef function, const guard_list *);
@@ -88,7 +102,24 @@ bool reuse_receivers(program *, LLVMValueRef function); /* says whether it chang
 bool is_barrier(LLVMValueRef instruction);
 void merge_guards(guard_stage *, LLVMValueRef function);
 
-/* near_guards.c */
-void write_guarded_records(guard_stage *);
+/* near_guards.c. Each counts from 1, and is 0 if there is none. */
+typedef struct {
+    selector_info *selector;
+    unsigned plain, merged;
+} near_choice;
+typedef LIST(near_choice) near_choices;
+near_choices choose_near_guards(guard_stage *); /* for each selector that still has a marker */
+
+/* tickets.c */
+typedef struct {
+    LLVMValueRef record;  /* an msv_guard_record */
+    LLVMValueRef content; /* or NULL, if it is only known at load, and must be read from the record */
+    unsigned near_guard;
+    bool is_merged;
+} ticket_terms;
+LLVMValueRef add_ticket(program *);
+void write_tickets(guard_stage *);
+bool read_ticket(program *, LLVMValueRef ticket, ticket_terms *);
+void remove_tickets(program *);
 
 #endif

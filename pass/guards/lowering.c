@@ -1,112 +1,154 @@
-/* Lowering: turn the markers that are left into loads.
- * Before:        %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, i1 false)
- *                br i1 (%found == @msv_method_Circle__area), label %circle, label %fallback
- * After:         %near = load ptr, ptr %class.near_guards[3]
- *                br i1 (%near == @msv_method_Circle__area), label %circle, label %far   ; once for each candidate
- *        far:    %guard = load ptr, ptr %entry.guard
- *                br i1 (%guard == @msv_method_Circle__area), label %circle, label %fallback
- * So a record that has lost its near guard to another selector's costs a few instructions, and still runs inlined.
- * Neither load needs a test of the key: no other selector's guard is one of this selector's records.
- * The loads only feed a phi in the marker's place. LLVM's jump threading then takes each near hit straight to its arm. */
+/* Lowering: turn the markers that are left into loads. runtime/dispatch/guards.c says what they find.
+ * Before:        %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, ptr null, i1 false)
+ *                br i1 (%found == @missive.ticket), label %circle, label %fallback
+ * After:         br i1 (%class.near_guards[3] == content), label %circle, label %far   ; once for each candidate
+ *        far:    br i1 %class.has_far_guards, label %probe, label %fallback
+ *        probe:  br i1 (%entry.key == %key), label %method, label %fallback
+ *        method: br i1 (%entry.method.content == content), label %circle, label %fallback
+ * So a guard that has lost its near one to another costs a few instructions, and its method still runs inlined.
+ * A super send has only the probe, with its own key.
+ * The tests only feed a phi in the marker's place. LLVM's jump threading then takes each straight to its arm. */
 #include "caches/caches.h"
 #include "guards.h"
 
-/* A record that the marker is compared with. */
+/* A ticket that the marker is compared with. */
 typedef struct {
-    const method_info *method;
+    LLVMValueRef ticket;
+    ticket_terms terms;
     LLVMValueRef branch; /* that tests for it, or NULL if LLVM has made something else of the test */
 } comparison;
 typedef LIST(comparison) comparison_list;
 
-/* Counted from 1, or 0 for none. */
-static unsigned near_guard_of(program *p, const method_info *method) {
-    return number_at(method->record, offsetof(msv_method_record, near_guard), p->ir.i16);
+typedef struct {
+    program *program;
+    comparison_list comparisons;
+    LLVMValueRef cls;
+    LLVMValueRef found; /* the phi */
+} lowering;
+
+static bool add_comparison(lowering *work, bridge_map *listed, LLVMValueRef marker, LLVMValueRef test,
+                           LLVMValueRef branch) {
+    if (!LLVMIsAICmpInst(test) || LLVMGetOperand(test, 0) != marker)
+        return false;
+    comparison added = {.ticket = LLVMGetOperand(test, 1), .branch = branch};
+    if (!read_ticket(work->program, added.ticket, &added.terms) || !is_first_visit(listed, added.ticket))
+        return false;
+    APPEND(work->program->ir.arena, work->comparisons, added);
+    return true;
 }
 
-static const method_info *compared_method(program *p, LLVMValueRef test, LLVMValueRef marker) {
-    if (!LLVMIsAICmpInst(test) || LLVMGetOperand(test, 0) != marker)
-        return NULL;
-    const method_info *method = bridge_get(p->by_method_record, LLVMGetOperand(test, 1));
-    if (!method)
-        return NULL;
-    unsigned near_guard = near_guard_of(p, method);
-    return near_guard >= 1 && near_guard <= MSV_NEAR_GUARDS ? method : NULL;
+static bool tests_for_equality(LLVMValueRef branch) {
+    return LLVMIsAICmpInst(condition_of(branch)) && LLVMGetICmpPredicate(condition_of(branch)) == LLVMIntEQ;
 }
 
 /* First the chain of branches that follows the marker, in its order, and then any others. */
-static comparison_list comparisons_of(program *p, LLVMValueRef marker) {
-    comparison_list found = {0};
-    bridge_map *listed = bridge_new_map(p->ir.arena);
+static void list_comparisons(lowering *work, LLVMValueRef marker) {
+    bridge_map *listed = bridge_new_map(work->program->ir.arena);
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(marker));
-    for (;;) {
-        LLVMValueRef test = condition_of(branch);
-        const method_info *method = compared_method(p, test, marker);
-        if (!method || LLVMGetICmpPredicate(test) != LLVMIntEQ || !is_first_visit(listed, method))
-            break;
-        APPEND(p->ir.arena, found, ((comparison){method, branch}));
+    while (tests_for_equality(branch) && add_comparison(work, listed, marker, condition_of(branch), branch))
         branch = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(branch, 1));
-    }
-    EACH_USE (use, marker) {
-        const method_info *method = compared_method(p, LLVMGetUser(use), marker);
-        if (method && is_first_visit(listed, method))
-            APPEND(p->ir.arena, found, ((comparison){method, NULL}));
-    }
-    return found;
+    EACH_USE (use, marker)
+        add_comparison(work, listed, marker, LLVMGetUser(use), NULL);
 }
 
-/* If the near guard is `record`, that is what the phi `found` gets. Building goes on where it is not. Gives the branch. */
-static LLVMValueRef build_near_test(ir_context *ir, LLVMValueRef near, LLVMValueRef record, LLVMValueRef found) {
+/* The runtime writes it before any of the image's code runs. */
+static LLVMValueRef build_content(ir_context *ir, const ticket_terms *terms) {
+    if (terms->content)
+        return terms->content;
+    size_t offset = sizeof(msv_guard_record) + offsetof(msv_expected_method, content);
+    return LLVMBuildLoad2(ir->builder, ir->i64, build_offset(ir, terms->record, offset), "content");
+}
+
+/* If the words are equal, the phi gets the ticket. Building goes on where they are not. */
+static void build_test(const lowering *work, const comparison *candidate, LLVMValueRef word, LLVMValueRef expected) {
+    ir_context *ir = &work->program->ir;
     LLVMBasicBlockRef test = LLVMGetInsertBlock(ir->builder), next = add_block_after(ir, test, "");
-    build_branch(ir, build_equal(ir, near, record), LLVMGetInstructionParent(found), next, ALMOST_ALWAYS, 1);
-    add_incoming(found, record, test);
+    build_branch(ir, build_equal(ir, word, expected), LLVMGetInstructionParent(work->found), next, ALMOST_ALWAYS, 1);
+    if (candidate->branch)
+        copy_weights(ir, LLVMGetBasicBlockTerminator(test), candidate->branch);
+    add_incoming(work->found, candidate->ticket, test);
     build_at_end(ir, next);
-    return LLVMGetBasicBlockTerminator(test);
 }
 
-static void build_near_tests(program *p, LLVMValueRef marker, const comparison_list *comparisons, LLVMValueRef cls,
-                             LLVMValueRef found) {
-    ir_context *ir = &p->ir;
-    size_t index = near_guard_of(p, comparisons->items[0].method) - 1; /* one selector's records all have the same */
-    size_t offset = offsetof(msv_class, near_guards) + index * sizeof(msv_method *);
-    LLVMValueRef near = build_shared_load(ir, ir->ptr, cls, offset, "near");
-    finish_acquiring(ir);
-    EACH_ITEM (each, *comparisons) {
-        LLVMValueRef branch = build_near_test(ir, near, each->method->record, found);
-        if (each->branch)
-            copy_weights(ir, branch, each->branch);
+static void build_near_tests(const lowering *work) {
+    ir_context *ir = &work->program->ir;
+    LLVMValueRef words[MSV_NEAR_GUARDS] = {0};
+    EACH_ITEM (each, work->comparisons) {
+        const ticket_terms *terms = &each->terms;
+        if (!terms->near_guard)
+            continue;
+        size_t index = terms->near_guard - 1;
+        if (!words[index]) {
+            size_t offset = offsetof(msv_class, near_guards) + index * sizeof(uint64_t);
+            words[index] = build_shared_load(ir, ir->i64, work->cls, offset, "near");
+            finish_acquiring(ir);
+        }
+        LLVMValueRef expected = terms->is_merged ? LLVMConstPtrToInt(terms->record, ir->i64) : build_content(ir, terms);
+        build_test(work, each, words[index], expected);
     }
-    /* A guard for a few of many methods mostly fails. No record has ever claimed a NULL near guard, so the entry has none. */
-    const selector_info *selector = marked_selector(p, marker);
-    if (selector && has_many_methods(selector))
-        build_near_test(ir, near, LLVMConstNull(ir->ptr), found);
 }
 
-static void build_entry_test(program *p, LLVMValueRef declaration, LLVMValueRef cls, LLVMValueRef found) {
+/* Tests for those comparisons that share `leader`'s key, or for all if that is NULL. Building goes on where none holds. */
+static void build_probe(const lowering *work, LLVMValueRef key, const comparison *leader) {
+    program *p = work->program;
     ir_context *ir = &p->ir;
-    LLVMValueRef entry = build_entry(p, cls, build_key(p, declaration));
-    LLVMValueRef record = build_shared_load(ir, ir->ptr, entry, offsetof(msv_entry, guard), "guard");
+    LLVMBasicBlockRef hit = add_block_after(ir, LLVMGetInsertBlock(ir->builder), "guard.method");
+    LLVMBasicBlockRef next = add_block_after(ir, hit, "");
+    LLVMValueRef entry = build_entry(p, work->cls, key);
+    LLVMValueRef held = build_shared_load(ir, ir->i64, entry, offsetof(msv_entry, key), "entry.key");
+    build_branch(ir, build_equal(ir, held, key), hit, next, ALMOST_ALWAYS, 1);
+
+    build_at_end(ir, hit);
+    LLVMValueRef method = build_shared_load(ir, ir->ptr, entry, offsetof(msv_entry, method), "method");
+    LLVMValueRef content = build_shared_load(ir, ir->i64, method, offsetof(msv_method, content), "content");
     finish_acquiring(ir);
-    add_incoming(found, record, LLVMGetInsertBlock(ir->builder));
-    LLVMBuildBr(ir->builder, LLVMGetInstructionParent(found));
+    EACH_ITEM (each, work->comparisons)
+        if (!leader || each == leader || (!leader->terms.is_merged && !each->terms.is_merged))
+            build_test(work, each, content, build_content(ir, &each->terms));
+    LLVMBuildBr(ir->builder, next);
+    build_at_end(ir, next);
 }
 
-/* It is right for any operands, constant or not. */
+static void build_far_tests(const lowering *work) {
+    ir_context *ir = &work->program->ir;
+    LLVMBasicBlockRef test = LLVMGetInsertBlock(ir->builder), far = add_block_after(ir, test, "guard.far");
+    LLVMValueRef has_any = build_relaxed_load(ir, ir->i8, work->cls, offsetof(msv_class, has_far_guards), "");
+    build_branch(ir, LLVMBuildIsNull(ir->builder, has_any, ""), LLVMGetInstructionParent(work->found), far, 1, 1);
+    add_incoming(work->found, LLVMConstNull(ir->ptr), test);
+
+    build_at_end(ir, far);
+    bool has_probed_for_plain = false;
+    EACH_ITEM (each, work->comparisons) {
+        if (!each->terms.is_merged && has_probed_for_plain)
+            continue;
+        has_probed_for_plain |= !each->terms.is_merged;
+        size_t offset = offsetof(msv_guard_record, key);
+        build_probe(work, build_relaxed_load(ir, ir->i64, each->terms.record, offset, "key"), each);
+    }
+}
+
 static void lower_marker(program *p, LLVMValueRef marker) {
     ir_context *ir = &p->ir;
-    comparison_list comparisons = comparisons_of(p, marker);
-    LLVMBasicBlockRef head = LLVMGetInstructionParent(marker);
-    open_gap_before(ir, marker);
+    lowering work = {.program = p};
+    list_comparisons(&work, marker);
+    LLVMBasicBlockRef head = LLVMGetInstructionParent(marker), rest = open_gap_before(ir, marker);
     build_before(ir, marker);
-    LLVMValueRef found = LLVMBuildPhi(ir->builder, ir->ptr, "found");
+    work.found = LLVMBuildPhi(ir->builder, ir->ptr, "found");
 
     build_at_end(ir, head);
-    LLVMValueRef receiver = LLVMGetOperand(marker, MARKER_RECEIVER);
+    LLVMValueRef receiver = LLVMGetOperand(marker, MARKER_RECEIVER), site = LLVMGetOperand(marker, MARKER_SITE);
     bool is_pointer = LLVMIsNull(LLVMGetOperand(marker, MARKER_MAY_BE_TAGGED));
-    LLVMValueRef cls = is_pointer ? build_class_of_object(p, receiver) : build_class_of(p, receiver, NULL);
-    if (comparisons.count)
-        build_near_tests(p, marker, &comparisons, cls, found);
-    build_entry_test(p, LLVMGetOperand(marker, MARKER_DECLARATION), cls, found);
-    LLVMReplaceAllUsesWith(marker, found);
+    work.cls = is_pointer ? build_class_of_object(p, receiver) : build_class_of(p, receiver, NULL);
+    if (LLVMIsNull(site)) {
+        build_near_tests(&work);
+        build_far_tests(&work);
+    } else {
+        LLVMValueRef key = build_offset(ir, site, offsetof(msv_site, key));
+        build_probe(&work, LLVMBuildLoad2(ir->builder, ir->i64, key, "key"), NULL);
+    }
+    add_incoming(work.found, LLVMConstNull(ir->ptr), LLVMGetInsertBlock(ir->builder));
+    LLVMBuildBr(ir->builder, rest);
+    LLVMReplaceAllUsesWith(marker, work.found);
 }
 
 void lower_guards(program *p) {
@@ -121,6 +163,7 @@ void lower_guards(program *p) {
     }
     EACH_ITEM (function, functions)
         bridge_run_passes(p->pipeline, *function, "jump-threading");
+    remove_tickets(p);
     LLVMDeleteFunction(marker_function(p));
     p->changed = true;
 }

@@ -1,8 +1,8 @@
 /* Markers: a guard, as it stands until lowering.c turns it into loads.
  * Before:          %r = call double @msv_send_area(ptr %self, ptr null)
  * After:           br i1 %self_is_a_pointer, label %test, label %fallback   ; `true`, if a candidate may serve a tag
- *        test:     %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, i1 false)
- *                  br i1 (%found == @msv_method_Circle__area), label %circle, label %fallback   ; or to the next test
+ *        test:     %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, ptr null, i1 false)
+ *                  br i1 (%found == @missive.ticket.1), label %circle, label %fallback   ; or to the next test
  *        circle:   %r = call double @msv_Circle__area(ptr %self, ptr @msv_method_Circle__area)
  *        fallback: %r = call double @msv_send_area(ptr %self, ptr null)     ; lowered like any send */
 #include "guards.h"
@@ -11,7 +11,7 @@ LLVMValueRef marker_function(program *p) { return LLVMGetNamedFunction(p->ir.mod
 
 static LLVMTypeRef marker_type(program *p) {
     LLVMTypeRef operands[] = {
-        [MARKER_RECEIVER] = p->ir.ptr, [MARKER_DECLARATION] = p->ir.ptr, [MARKER_MAY_BE_TAGGED] = p->ir.i1};
+        [MARKER_RECEIVER] = p->ir.ptr, [MARKER_DECLARATION] = p->ir.ptr, [MARKER_SITE] = p->ir.ptr, [MARKER_MAY_BE_TAGGED] = p->ir.i1};
     return LLVMFunctionType(p->ir.ptr, operands, MARKER_OPERANDS, false);
 }
 
@@ -53,6 +53,7 @@ static LLVMValueRef build_marker(program *p, const send *s, bool may_be_tagged) 
     }
     LLVMValueRef operands[] = {[MARKER_RECEIVER] = s->receiver,
                                [MARKER_DECLARATION] = s->declaration->record,
+                               [MARKER_SITE] = is_super_send(s) ? site_of(s) : LLVMConstNull(p->ir.ptr),
                                [MARKER_MAY_BE_TAGGED] = LLVMConstInt(p->ir.i1, may_be_tagged, false)};
     return LLVMBuildCall2(p->ir.builder, type, marker_function(p), operands, MARKER_OPERANDS, "found");
 }
@@ -64,37 +65,47 @@ selector_info *marked_selector(program *p, LLVMValueRef marker) {
     return declaration ? declaration->selector : NULL;
 }
 
-static void build_arms(program *p, const send_fork *fork, LLVMValueRef found, const candidates *chosen,
+/* A hashed body ignores its record, which may be another file's, or any one of a group's. */
+static LLVMValueRef hidden_argument(program *p, const method_info *method) {
+    return method->hash ? LLVMConstNull(p->ir.ptr) : method->record;
+}
+
+static void build_arms(guard_stage *stage, const send_fork *fork, LLVMValueRef found, const candidates *chosen,
                        LLVMValueRef *calls) {
+    program *p = stage->program;
     uint32_t weight_left = chosen->others + 1;
     for (size_t i = 0; i < chosen->count; i++)
         weight_left += chosen->weights[i];
     for (size_t i = 0; i < chosen->count; i++) {
-        const method_info *method = chosen->methods[i];
+        method_info *method = chosen->methods[i];
+        LLVMValueRef ticket = mark_guarded(stage, method)->ticket;
         LLVMBasicBlockRef arm = fork_block(p, fork, "send.known");
         LLVMBasicBlockRef next = i + 1 < chosen->count ? fork_block(p, fork, "send.test") : fork->original;
         weight_left -= chosen->weights[i];
-        build_branch(&p->ir, build_equal(&p->ir, found, method->record), arm, next, chosen->weights[i], weight_left);
+        build_branch(&p->ir, build_equal(&p->ir, found, ticket), arm, next, chosen->weights[i], weight_left);
         build_at_end(&p->ir, arm);
-        calls[i] = fork_call(p, fork, method->code, method->record);
+        calls[i] = fork_call(p, fork, method->code, hidden_argument(p, method));
         build_at_end(&p->ir, next);
     }
 }
 
 /* A guard that may meet a tag takes any receiver: NULL has a class with no methods. It keeps its first branch all the same, so that
  * side_exits.c sees one shape. */
-guard build_guard(program *p, const send *s, const candidates *chosen, LLVMValueRef *calls) {
-    bool may_be_tagged = false;
-    for (size_t i = 0; i < chosen->count; i++)
+guard build_guard(guard_stage *stage, const send *s, const candidates *chosen, LLVMValueRef *calls) {
+    program *p = stage->program;
+    bool may_be_tagged = false, may_change = false;
+    for (size_t i = 0; i < chosen->count; i++) {
         may_be_tagged |= chosen->methods[i]->may_serve_tags;
+        may_change |= chosen->methods[i]->may_change;
+    }
     send_fork fork = fork_send(p, s);
     LLVMBasicBlockRef test = fork_block(p, &fork, "send.guard");
     LLVMValueRef is_taken = may_be_tagged ? LLVMConstAllOnes(p->ir.i1) : build_is_pointer(&p->ir, s->receiver);
     build_branch(&p->ir, is_taken, test, fork.original, ALMOST_ALWAYS, 1);
 
     build_at_end(&p->ir, test);
-    build_arms(p, &fork, build_marker(p, s, may_be_tagged), chosen, calls);
+    build_arms(stage, &fork, build_marker(p, s, may_be_tagged), chosen, calls);
     bool fails_often = chosen->others > 0;
-    set_note(&p->ir, s->call, NOTE_FALLBACK, fails_often ? "" : FALLBACK_RARE);
+    set_note(&p->ir, s->call, NOTE_FALLBACK, fails_often || may_change ? "" : FALLBACK_RARE);
     return (guard){test, fork.original, fork.join, fails_often};
 }

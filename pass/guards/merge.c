@@ -1,7 +1,7 @@
 /* Merging: remove the guards that an earlier guard on the same receiver can answer.
  * Before:  %first = call ptr @missive.guard(ptr %p, ptr @msv_declaration_x, ...)   ; found to be Particle's x
  *          %later = call ptr @missive.guard(ptr %p, ptr @msv_declaration_y, ...)   ; asks for y
- * After:   %later is @msv_method_Particle__y, which is now a companion of Particle's x.
+ * After:   %later is the ticket of Particle's y, which is now a companion of Particle's x.
  * The runtime lets a guard hold only while all its companions do, so the first test vouches for both.
  *
  * This is sound only if no change of methods can happen before the later send without also happening before the
@@ -15,7 +15,7 @@ enum { MAX_FACTS = 8, MAX_OUTCOMES = 8 };
 typedef struct {
     LLVMValueRef marker;
     size_t count; /* of the methods that it may have found, or 0 if it may have found anything */
-    method_info *outcomes[MAX_OUTCOMES];
+    guarded_method *outcomes[MAX_OUTCOMES];
 } fact;
 
 typedef struct {
@@ -51,27 +51,51 @@ static void forget_overwritten(knowledge *state, LLVMValueRef instruction) {
             forget(state, i);
 }
 
-static void add_companion(guard_stage *stage, const method_info *method, method_info *companion) {
-    if (method == companion)
+static void add_companion(program *p, guarded_method *guarded, method_info *companion) {
+    if (guarded->method->selector == companion->selector)
         return;
-    method_list *companions = &facts_of_method(stage, method)->companions;
-    EACH_ITEM (each, *companions)
-        if (*each == companion)
+    EACH_ITEM (each, guarded->companions)
+        if ((*each)->group == companion->group)
             return;
-    APPEND(stage->program->ir.arena, *companions, companion);
+    APPEND(p->ir.arena, guarded->companions, companion);
 }
 
-static method_info *implied_by_all(program *p, const fact *known, selector_info *selector) {
-    if (!known->count)
-        return NULL;
-    method_info *implied = implied_by(p, known->outcomes[0], selector);
-    for (size_t i = 1; i < known->count; i++)
-        if (implied_by(p, known->outcomes[i], selector) != implied)
+/* The group of the method that goes with every outcome, or NULL. */
+static const method_info *implied_by_all(program *p, const fact *known, selector_info *selector) {
+    const method_info *group = NULL;
+    for (size_t i = 0; i < known->count; i++) {
+        const method_info *implied = implied_by(p, known->outcomes[i]->method, selector);
+        if (!implied || (group && implied->group != group))
             return NULL;
-    return implied;
+        group = implied->group;
+    }
+    return group;
 }
 
-/* What the marker is known to give: a record, an earlier marker, or NULL if it must stay. */
+/* The one of the marker's own candidates that is in the group, or NULL. */
+static guarded_method *candidate_in(const guard_stage *stage, LLVMValueRef marker, const method_info *group) {
+    EACH_USE (use, marker) {
+        LLVMValueRef test = LLVMIsAICmpInst(LLVMGetUser(use));
+        guarded_method *candidate = test ? holder_of(stage, LLVMGetOperand(test, 1)) : NULL;
+        if (candidate && candidate->method->group == group)
+            return candidate;
+    }
+    return NULL;
+}
+
+/* An earlier marker gives only its own tickets. One that it shares a body with would then never match. */
+static bool has_same_tickets(const guard_stage *stage, LLVMValueRef earlier, LLVMValueRef marker) {
+    EACH_USE (use, marker) {
+        LLVMValueRef test = LLVMIsAICmpInst(LLVMGetUser(use));
+        guarded_method *candidate = test ? holder_of(stage, LLVMGetOperand(test, 1)) : NULL;
+        guarded_method *rival = candidate ? candidate_in(stage, earlier, candidate->method->group) : NULL;
+        if (rival && rival != candidate)
+            return false;
+    }
+    return true;
+}
+
+/* What the marker is known to give: a ticket, an earlier marker, or NULL if it must stay. */
 static LLVMValueRef answer(guard_stage *stage, const knowledge *state, LLVMValueRef marker) {
     program *p = stage->program;
     selector_info *selector = marked_selector(p, marker);
@@ -79,13 +103,13 @@ static LLVMValueRef answer(guard_stage *stage, const knowledge *state, LLVMValue
     for (const fact *known = state->facts; known < state->facts + state->count; known++) {
         if (receiver_of(known) != LLVMGetOperand(marker, MARKER_RECEIVER))
             continue;
-        method_info *implied = implied_by_all(p, known, selector);
+        const guarded_method *implied = candidate_in(stage, marker, implied_by_all(p, known, selector));
         if (implied) {
             for (size_t i = 0; i < known->count; i++)
-                add_companion(stage, known->outcomes[i], implied);
-            return implied->record;
+                add_companion(p, known->outcomes[i], implied->method);
+            return implied->ticket;
         }
-        if (marked_selector(p, known->marker) == selector)
+        if (marked_selector(p, known->marker) == selector && has_same_tickets(stage, known->marker, marker))
             same_question = known->marker;
     }
     return same_question;
@@ -93,6 +117,8 @@ static LLVMValueRef answer(guard_stage *stage, const knowledge *state, LLVMValue
 
 static void visit_marker(guard_stage *stage, knowledge *state, LLVMValueRef marker) {
     program *p = stage->program;
+    if (!LLVMIsNull(LLVMGetOperand(marker, MARKER_SITE))) /* a super send asks another question */
+        return;
     LLVMValueRef known = answer(stage, state, marker);
     if (known) {
         if (bridge_wants_remarks(marker))
@@ -108,7 +134,7 @@ static void visit_marker(guard_stage *stage, knowledge *state, LLVMValueRef mark
     state->facts[state->count++] = (fact){.marker = marker};
 }
 
-static void add_outcome(fact *known, method_info *method) {
+static void add_outcome(fact *known, guarded_method *method) {
     for (size_t i = 0; i < known->count; i++)
         if (known->outcomes[i] == method)
             return;
@@ -143,7 +169,7 @@ static void forget_other_guards(knowledge *state, LLVMValueRef marker) {
 }
 
 /* Narrows the state to one edge out of a block, or returns false if an answered guard never takes that edge. */
-static bool follow_edge(program *p, knowledge *state, LLVMValueRef exit, unsigned edge) {
+static bool follow_edge(const guard_stage *stage, knowledge *state, LLVMValueRef exit, unsigned edge) {
     LLVMValueRef test = condition_of(exit);
     bool is_true_edge = edge == 0;
     if (LLVMIsAConstantInt(test))
@@ -151,16 +177,16 @@ static bool follow_edge(program *p, knowledge *state, LLVMValueRef exit, unsigne
     if (!LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) != LLVMIntEQ)
         return true;
     LLVMValueRef found = LLVMGetOperand(test, 0);
-    method_info *method = bridge_get(p->by_method_record, LLVMGetOperand(test, 1));
-    if (method && bridge_get(p->by_method_record, found))
-        return is_true_edge == (found == method->record);
-    if (!method || !is_true_edge)
+    guarded_method *candidate = holder_of(stage, LLVMGetOperand(test, 1));
+    if (candidate && holder_of(stage, found))
+        return is_true_edge == (found == candidate->ticket);
+    if (!candidate || !is_true_edge)
         return true;
-    if (method->is_function)
+    if (candidate->method->is_function)
         forget_other_guards(state, found);
     for (fact *known = state->facts; known < state->facts + state->count; known++)
         if (known->marker == found)
-            *known = (fact){found, 1, {method}};
+            *known = (fact){found, 1, {candidate}};
     return true;
 }
 
@@ -177,10 +203,10 @@ static void visit_block(guard_stage *stage, knowledge *state, LLVMBasicBlockRef 
 }
 
 /* `on_entry` maps each block to what holds on all the edges into it that have been followed so far. */
-static void pass_on(program *p, bridge_arena *arena, bridge_map *on_entry, const knowledge *state, LLVMValueRef exit) {
+static void pass_on(const guard_stage *stage, bridge_arena *arena, bridge_map *on_entry, const knowledge *state, LLVMValueRef exit) {
     for (unsigned edge = 0; edge < LLVMGetNumSuccessors(exit); edge++) {
         knowledge along = *state;
-        if (!follow_edge(p, &along, exit, edge))
+        if (!follow_edge(stage, &along, exit, edge))
             continue;
         LLVMBasicBlockRef target = LLVMGetSuccessor(exit, edge);
         knowledge *there = bridge_get(on_entry, target);
@@ -204,7 +230,7 @@ void merge_guards(guard_stage *stage, LLVMValueRef function) {
         if (!state) /* every edge to it is dead */
             continue;
         visit_block(stage, state, *block);
-        pass_on(stage->program, arena, on_entry, state, LLVMGetBasicBlockTerminator(*block));
+        pass_on(stage, arena, on_entry, state, LLVMGetBasicBlockTerminator(*block));
     }
     bridge_free_arena(arena);
 }

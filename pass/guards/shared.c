@@ -46,9 +46,11 @@ bool is_shared_sender(LLVMValueRef function) { return starts_with(name_of(functi
 bool can_share(program *p, const send *s) {
     if (!p->options.guards || p->options.ways_given || is_shared_sender(function_of(s->call)))
         return false;
+    if (s->kind != SEND_PLAIN)
+        return false;
     if (s->declaration->fast_entry != MSV_NO_ENTRY) /* its send is no larger than this would be */
         return false;
-    size_t in_sight = s->selector->methods.count;
+    size_t in_sight = s->selector->bodies.count;
     return in_sight > 0 && in_sight <= MAX_CANDIDATES && !LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(s->call));
 }
 

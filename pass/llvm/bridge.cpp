@@ -19,6 +19,7 @@
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/FunctionComparator.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
@@ -122,6 +123,10 @@ LLVMValueRef bridge_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, int
 }
 
 bool bridge_is_interposable(LLVMValueRef global) { return unwrap<GlobalValue>(global)->isInterposable(); }
+
+void bridge_retain(LLVMValueRef global) {
+    appendToUsed(*unwrap<GlobalValue>(global)->getParent(), unwrap<GlobalValue>(global));
+}
 
 bool bridge_same_code(LLVMValueRef function, LLVMValueRef other) {
     GlobalNumberState numbers;

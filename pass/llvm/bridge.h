@@ -47,6 +47,7 @@ LLVMValueRef bridge_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, int
 
 /* Globals. */
 bool bridge_is_interposable(LLVMValueRef global); /* whether another definition may take its place */
+void bridge_retain(LLVMValueRef global);          /* from LLVM and from the linker, though nothing uses it */
 bool bridge_same_code(LLVMValueRef function, LLVMValueRef other);
 bool bridge_same_attributes(LLVMValueRef function, LLVMValueRef other);
 

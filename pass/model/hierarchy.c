@@ -39,6 +39,17 @@ method_info *resolve(const class_info *cls, const selector_info *selector) {
     return remember(selector->resolved, cls, NULL);
 }
 
+/* A function may be set anywhere, and often wraps the method of its own Self. */
+method_info *resolve_after(const method_info *running, const selector_info *selector) {
+    const class_info *owner = running->owner;
+    if (running->is_function)
+        return resolve(owner, selector);
+    method_info *method = NULL;
+    for (size_t i = owner->mixins.count; !method && i-- > 0;)
+        method = resolve_here(owner->mixins.items[i], selector);
+    return method || !owner->parent ? method : resolve(owner->parent, selector);
+}
+
 /* The classes that inherit from `root`, leaving out those that do not resolve to `method`, if there is one. */
 static class_list *descendants(program *p, class_info *root, const method_info *method) {
     class_list *found = NEW(p->ir.arena, class_list);
@@ -62,8 +73,22 @@ class_list *family_of(program *p, class_info *cls) {
     return cls->family;
 }
 
+static class_list *classes_running_any(program *p, const method_list *methods) {
+    class_list *all = NEW(p->ir.arena, class_list);
+    for (size_t i = 0; i < methods->count && all->count < MAX_DESCENDANTS; i++) {
+        const class_list *classes = classes_running(p, methods->items[i]);
+        EACH_ITEM (cls, *classes)
+            APPEND(p->ir.arena, *all, *cls);
+    }
+    return all;
+}
+
 class_list *classes_running(program *p, method_info *method) {
-    if (!method->running)
+    if (method->running)
+        return method->running;
+    if (method->members.count)
+        method->running = classes_running_any(p, &method->members);
+    else
         method->running = method->is_function ? family_of(p, method->owner) : descendants(p, method->owner, method);
     return method->running;
 }
@@ -74,16 +99,9 @@ static bool inherits(const class_info *cls, const class_info *ancestor) {
     return cls != NULL;
 }
 
-bool has_many_methods(const selector_info *selector) { return selector->methods.count > FEW_METHODS; }
+bool has_many_methods(const selector_info *selector) { return selector->bodies.count > FEW_METHODS; }
 
 bool ancestry_is_known(const class_info *cls) { return strcmp(cls->top->name, MSV_NAME_ROOT_CLASS) == 0; }
-
-static void add_once(program *p, method_list *methods, method_info *method) {
-    EACH_ITEM (each, *methods)
-        if (*each == method)
-            return;
-    APPEND(p->ir.arena, *methods, method);
-}
 
 static const method_list *unplaced_methods(program *p, selector_info *selector) {
     if (selector->unplaced)
@@ -95,7 +113,7 @@ static const method_list *unplaced_methods(program *p, selector_info *selector) 
     return selector->unplaced;
 }
 
-/* Whether one of `classes`, whose first is an ancestor of the rest, may run a method that `resolve` would not give. */
+/* Whether one of `classes`, going by the first, which is usually an ancestor of the rest, may run a method that `resolve` would not give. */
 static bool may_also_run(const class_list *classes, const method_info *method) {
     const class_info *root = classes->items[0];
     if (!ancestry_is_known(root) || !ancestry_is_known(method->owner))
@@ -113,13 +131,13 @@ method_list *narrow(program *p, const class_list *classes, selector_info *select
     for (size_t i = 0; i < classes->count && methods->count <= MOST_WEIGHED; i++) {
         method_info *method = resolve(classes->items[i], selector);
         if (method)
-            add_once(p, methods, method);
+            add_body(p, methods, method);
     }
     const method_list *others =
-        ancestry_is_known(classes->items[0]) ? unplaced_methods(p, selector) : &selector->methods;
+        ancestry_is_known(classes->items[0]) ? unplaced_methods(p, selector) : &selector->bodies;
     for (size_t i = 0; i < others->count && methods->count <= MOST_WEIGHED; i++)
         if (may_also_run(classes, others->items[i]))
-            add_once(p, methods, others->items[i]);
+            add_body(p, methods, others->items[i]);
     bridge_put(selector->narrowed, classes, methods);
     return methods;
 }

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t types[MSV_MAX_ARGUMENTS + 2];
     unsigned number;                  /* its place in program.selectors */
     method_list methods;              /* those in sight, and the functions that the module sets for it */
+    method_list bodies;               /* the same, with each group in place of its members */
     bridge_map *by_class;             /* the methods alone */
     bridge_map *resolved, *in_mixins; /* hierarchy.c: what each class does, with its parents and without */
     bridge_map *narrowed;             /* from a class_list to what those classes do */
@@ -50,7 +51,15 @@ struct method_info {
     class_info *owner; /* for a function, its Self */
     bool final, is_function;
     bool may_serve_tags; /* its class is not known to have fields */
-    bool guardable;      /* its body is here, and no earlier run has guarded it */
+    bool guardable;      /* its body is here, and is the one that will run */
+    uint64_t hash;    /* of a body that may be copied to other files, or 0 */
+    LLVMValueRef names;  /* the msv_names that go with the hash, or NULL */
+    const char *origin;  /* the file that it was imported from, or NULL */
+    const char *why_absent; /* of an imported method that has no body */
+    bool may_change;        /* its file can be replaced without a rebuild of this one */
+    /* Methods with equal bodies form a group, which a guard can test for as if it were one method. */
+    method_info *group;  /* or the method itself, if it is like no other */
+    method_list members; /* of a group, which is otherwise a copy of the first */
     class_list *running; /* the classes that are known to resolve its selector to it */
 };
 
@@ -73,7 +82,7 @@ typedef struct program {
 } program;
 
 /* A call of a relay: result relay([sret,] receiver, site, arguments...). */
-typedef enum { SEND_PLAIN, SEND_SUPER, SEND_OTHER } send_kind;
+typedef enum { SEND_PLAIN, SEND_SUPER, SEND_NEXT, SEND_OPTIONAL, SEND_OTHER } send_kind;
 typedef struct {
     LLVMValueRef call, receiver;
     unsigned receiver_index;
@@ -85,24 +94,35 @@ typedef LIST(send) send_list;
 
 /* Notes on a send's call, which last through inlining and into the linker. */
 #define NOTE_LOWERED "missive-lowered"   /* no stage may touch it again */
+#define NOTE_KIND "missive-kind"         /* what made its site */
 #define NOTE_FALLBACK "missive-fallback" /* it runs only when a guard fails; FALLBACK_RARE if that is not expected */
 #define NOTE_HEAT "missive-heat"         /* how often it was forecast to run, before any guard went in */
 #define NOTE_CLASS "missive-class"       /* its receiver is a kind of the class with this symbol */
 #define NOTE_PROFILE "missive-profile"   /* what a profile says of it */
 #define FALLBACK_RARE "rare"
 
+/* Attributes of an imported method's code. */
+#define IMPORT_ORIGIN "missive-origin"
+#define IMPORT_STAYS "missive-stays"
+#define IMPORT_MAY_CHANGE "missive-may-change"
+
 /* records.c */
 bool read_records(program *);
 class_info *class_of_global(program *, LLVMValueRef global);
-uint32_t number_at(LLVMValueRef record, size_t offset, LLVMTypeRef type); /* 0 if it cannot be read */
+uint64_t number_at(LLVMValueRef record, size_t offset, LLVMTypeRef type); /* 0 if it cannot be read */
 bool is_field(program *, LLVMValueRef record, size_t offset, LLVMTypeRef type);
 void write_record(program *, LLVMValueRef record, size_t offset, LLVMValueRef value);
+
+/* groups.c */
+void group_equal_methods(program *);
+void add_body(program *, method_list *, method_info *); /* unless it is there; a second member makes it their group */
 
 /* hierarchy.c: what the module can see of lookup. The runtime checks whatever is built on it. */
 enum { MOST_WEIGHED = 64 }; /* more methods than this are not told apart */
 enum { FEW_METHODS = 16 };  /* as many as one send can test for */
 bool has_many_methods(const selector_info *);
 method_info *resolve(const class_info *, const selector_info *);
+method_info *resolve_after(const method_info *running, const selector_info *); /* for a super send */
 bool ancestry_is_known(const class_info *);
 class_list *family_of(program *, class_info *);
 class_list *classes_running(program *, method_info *);
@@ -123,6 +143,8 @@ bool would_lose_exceptions(const send *, const method_info *); /* if the send ca
 bool read_send(program *, LLVMValueRef instruction, send *);
 unsigned receiver_index_of(LLVMValueRef function); /* of a relay or a method */
 send_list sends_in(program *, LLVMValueRef function);
+bool is_super_send(const send *); /* of either kind */
+LLVMValueRef site_of(const send *);
 class_info *static_class(program *, const send *);
 void remark(const send *, bool passed, const char *name, const char *format, ...) __attribute__((format(printf, 4, 5)));
 

@@ -8,7 +8,7 @@ static LLVMValueRef pointer_at(program *p, LLVMValueRef record, size_t offset) {
     return bridge_read_initializer(record, offset, p->ir.ptr);
 }
 
-uint32_t number_at(LLVMValueRef record, size_t offset, LLVMTypeRef type) {
+uint64_t number_at(LLVMValueRef record, size_t offset, LLVMTypeRef type) {
     LLVMValueRef number = bridge_read_initializer(record, offset, type);
     return LLVMIsAConstantInt(number) ? LLVMConstIntGetZExtValue(number) : 0;
 }
@@ -20,30 +20,38 @@ static const char *text_at(program *p, LLVMValueRef record, size_t offset) {
 }
 
 bool is_field(program *p, LLVMValueRef record, size_t offset, LLVMTypeRef type) {
-    LLVMTypeRef layout = LLVMGlobalGetValueType(record);
     LLVMTargetDataRef target = LLVMGetModuleDataLayout(p->ir.module);
-    if (LLVMGetTypeKind(layout) != LLVMStructTypeKind || LLVMABISizeOfType(target, layout) <= offset)
-        return false;
-    unsigned index = LLVMElementAtOffset(target, layout, offset);
-    return LLVMOffsetOfElement(target, layout, index) == offset && LLVMStructGetTypeAtIndex(layout, index) == type;
+    LLVMTypeRef layout = LLVMGlobalGetValueType(record);
+    while (LLVMGetTypeKind(layout) == LLVMStructTypeKind && offset < LLVMABISizeOfType(target, layout)) {
+        unsigned index = LLVMElementAtOffset(target, layout, offset);
+        offset -= LLVMOffsetOfElement(target, layout, index);
+        layout = LLVMStructGetTypeAtIndex(layout, index);
+    }
+    return offset == 0 && layout == type;
 }
 
 static bool is_writable_method(program *p, LLVMValueRef record) {
     return is_field(p, record, offsetof(msv_method_record, declaration), p->ir.ptr) &&
-           is_field(p, record, offsetof(msv_method_record, accessor_offset), p->ir.i32) &&
-           is_field(p, record, offsetof(msv_method_record, guarded), p->ir.i16) &&
-           is_field(p, record, offsetof(msv_method_record, near_guard), p->ir.i16) &&
-           is_field(p, record, offsetof(msv_method_record, companions), p->ir.ptr);
+           is_field(p, record, offsetof(msv_method_record, shortcut), p->ir.i64) &&
+           is_field(p, record, offsetof(msv_method, flags), p->ir.i32) &&
+           is_field(p, record, offsetof(msv_method, content), p->ir.i64);
+}
+
+static LLVMValueRef with_field(program *p, LLVMValueRef whole, LLVMTypeRef layout, size_t offset, LLVMValueRef value) {
+    if (LLVMGetTypeKind(layout) != LLVMStructTypeKind)
+        return value;
+    LLVMTargetDataRef target = LLVMGetModuleDataLayout(p->ir.module);
+    unsigned count = LLVMCountStructElementTypes(layout), index = LLVMElementAtOffset(target, layout, offset);
+    LLVMValueRef *fields = bridge_allocate(p->ir.arena, count * sizeof *fields);
+    for (unsigned i = 0; i < count; i++)
+        fields[i] = LLVMGetAggregateElement(whole, i);
+    fields[index] = with_field(p, fields[index], LLVMStructGetTypeAtIndex(layout, index),
+                               offset - LLVMOffsetOfElement(target, layout, index), value);
+    return LLVMConstNamedStruct(layout, fields, count);
 }
 
 void write_record(program *p, LLVMValueRef record, size_t offset, LLVMValueRef value) {
-    LLVMTypeRef layout = LLVMGlobalGetValueType(record);
-    unsigned count = LLVMCountStructElementTypes(layout);
-    LLVMValueRef *fields = bridge_allocate(p->ir.arena, count * sizeof *fields);
-    for (unsigned i = 0; i < count; i++)
-        fields[i] = LLVMGetAggregateElement(LLVMGetInitializer(record), i);
-    fields[LLVMElementAtOffset(LLVMGetModuleDataLayout(p->ir.module), layout, offset)] = value;
-    LLVMSetInitializer(record, LLVMConstNamedStruct(layout, fields, count));
+    LLVMSetInitializer(record, with_field(p, LLVMGetInitializer(record), LLVMGlobalGetValueType(record), offset, value));
     p->changed = true;
 }
 
@@ -197,7 +205,8 @@ static void add_method(program *p, method_info read) {
         return;
     method->selector = method->declaration->selector;
     APPEND(p->ir.arena, method->selector->methods, method);
-    method->selector->has_accessor |= word_at(p, method->record, offsetof(msv_method_record, accessor_offset)) != 0;
+    if (word_at(p, method->record, offsetof(msv_method, flags)) & (MSV_METHOD_ACCESSOR | MSV_METHOD_CONSTANT))
+        method->selector->has_accessor = true;
     if (!method->is_function)
         bridge_put(method->selector->by_class, method->owner, method);
 }
@@ -218,6 +227,16 @@ static declaration_info *declaration_set_for(program *p, LLVMValueRef record, LL
     return NULL;
 }
 
+/* NULL if it is absent. */
+static const char *text_attribute(program *p, LLVMValueRef function, const char *key) {
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
+    if (!attribute)
+        return NULL;
+    unsigned length = 0;
+    const char *text = LLVMGetStringAttributeValue(attribute, &length);
+    return length ? format_text(p->ir.arena, "%.*s", (int)length, text) : "";
+}
+
 static void read_method(program *p, LLVMValueRef record, bool is_function) {
     uint32_t flags = word_at(p, record, offsetof(msv_method, flags));
     class_info *cls = class_at(p, record, offsetof(msv_method_record, self_class));
@@ -228,7 +247,10 @@ static void read_method(program *p, LLVMValueRef record, bool is_function) {
     if (!cls || !code || !(declaration || is_function) || !is_writable_method(p, record))
         return;
     class_info *owner = flags & MSV_METHOD_CLASS_SIDE ? cls->meta : cls;
-    bool was_guarded = number_at(record, offsetof(msv_method_record, guarded), p->ir.i16);
+    uint64_t content = number_at(record, offsetof(msv_method, content), p->ir.i64);
+    LLVMValueRef names = LLVMIsAGlobalVariable(pointer_at(p, record, offsetof(msv_method_record, names)));
+    if (names && !is_exact(names))
+        return;
     bool has_fields = word_at(p, record, offsetof(msv_method_record, self_size)) > sizeof(msv_object);
     add_method(p, (method_info){.record = record,
                                 .code = code,
@@ -237,7 +259,12 @@ static void read_method(program *p, LLVMValueRef record, bool is_function) {
                                 .final = !is_function && (flags & MSV_METHOD_FINAL || owner->final),
                                 .is_function = is_function,
                                 .may_serve_tags = !owner->is_meta && !has_fields,
-                                .guardable = is_exact(code) && !was_guarded});
+                                .guardable = is_exact(code),
+                                .hash = content,
+                                .names = names,
+                                .origin = text_attribute(p, code, IMPORT_ORIGIN),
+                                .why_absent = text_attribute(p, code, IMPORT_STAYS),
+                                .may_change = text_attribute(p, code, IMPORT_MAY_CHANGE) != NULL});
 }
 
 static void read_final(program *p, LLVMValueRef record) {
@@ -300,5 +327,6 @@ bool read_records(program *p) {
         read_method(p, *record, true);
     EACH_ITEM (record, by_kind[MSV_RECORD_FINAL])
         read_final(p, *record);
+    group_equal_methods(p);
     return p->declarations.count || p->methods.count;
 }

@@ -9,11 +9,20 @@ unsigned receiver_index_of(LLVMValueRef function) {
     return LLVMGetEnumAttributeAtIndex(function, 1, attribute_kind("sret")) ? 1 : 0;
 }
 
-static send_kind kind_of(program *p, LLVMValueRef site) {
+static send_kind kind_of(program *p, LLVMValueRef call, LLVMValueRef site) {
     if (LLVMIsAConstantPointerNull(site))
         return SEND_PLAIN;
-    return strstr(producer_of(&p->ir, site), MSV_NAME_SUPER) ? SEND_SUPER : SEND_OTHER;
+    const char *noted = get_note(&p->ir, call, NOTE_KIND), *maker = noted ? noted : producer_of(&p->ir, site);
+    if (strstr(maker, MSV_NAME_SUPER))
+        return SEND_SUPER;
+    if (strstr(maker, MSV_NAME_NEXT))
+        return SEND_NEXT;
+    return strstr(maker, MSV_NAME_OPTIONAL) ? SEND_OPTIONAL : SEND_OTHER;
 }
+
+bool is_super_send(const send *s) { return s->kind == SEND_SUPER || s->kind == SEND_NEXT; }
+
+LLVMValueRef site_of(const send *s) { return LLVMGetOperand(s->call, s->receiver_index + 1); }
 
 bool read_send(program *p, LLVMValueRef call, send *found) {
     declaration_info *declaration = is_call(call) ? bridge_get(p->by_relay, LLVMGetCalledValue(call)) : NULL;
@@ -30,7 +39,7 @@ bool read_send(program *p, LLVMValueRef call, send *found) {
                     .receiver_index = index,
                     .declaration = declaration,
                     .selector = declaration->selector,
-                    .kind = kind_of(p, LLVMGetOperand(call, index + 1))};
+                    .kind = kind_of(p, call, LLVMGetOperand(call, index + 1))};
     return true;
 }
 
@@ -60,7 +69,7 @@ void remark(const send *s, bool passed, const char *name, const char *format, ..
     va_start(arguments, format);
     (void)vsnprintf(detail, sizeof detail, format, arguments);
     va_end(arguments);
-    const char *kind = s->kind == SEND_SUPER ? "super send of" : "send of";
+    const char *kind = is_super_send(s) ? "super send of" : "send of";
     (void)snprintf(text, sizeof text, "%s %s: %s", kind, s->selector->name, detail);
     bridge_remark(s->call, passed, name, text);
 }

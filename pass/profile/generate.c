@@ -19,7 +19,7 @@ send_list profiled_sends(program *p, LLVMValueRef function, uint32_t *shape) {
     send_list all = sends_in(p, function), profiled = {0};
     *shape = 0;
     EACH_ITEM (s, all)
-        if (s->kind != SEND_OTHER) {
+        if (s->kind == SEND_PLAIN || s->kind == SEND_SUPER) {
             APPEND(p->ir.arena, profiled, *s);
             *shape = *shape * 31 + hash_text(s->selector->name);
         }

@@ -2,7 +2,8 @@
  * Before:  %r = call ptr @msv_receiver.msv_cls_Circle(ptr %circle)
  *          call i64 @msv_send_count(ptr %r, ptr null)
  * After:   call i64 @msv_send_count(ptr %r, ptr null) "missive-class"="msv_cls_Circle"     ; now a noinline relay
- * A super, optional or run-time send has nothing to gain from the later stages. It gets the relay's own probe in place. */
+ * Only a plain send gets a cache. Any other gets the relay's own probe in place: at once if its selector is chosen at run time,
+ * and otherwise after its guards. */
 #include "profile/profile.h"
 #include "relays.h"
 
@@ -18,24 +19,42 @@ static void note_static_class(program *p, const send *s) {
         set_note(&p->ir, s->call, NOTE_CLASS, symbol);
 }
 
-static void ask_for_inlining(program *p, const send *s) {
+/* Whether a send that is not plain, and that no guard has taken, gets the relay's own probe in place. */
+static bool finish_with_relay(program *p, const send *s) {
     LLVMValueRef sender = function_of(s->call);
     set_note(&p->ir, s->call, NOTE_LOWERED, "");
     bool is_inlined = !has_attribute(sender, "optnone") && !wants_small_code(sender) && can_inline_relay(p, s->call);
-    if (!is_inlined) {
+    if (get_note(&p->ir, s->call, NOTE_FALLBACK))
+        return is_inlined;
+    if (is_inlined)
+        remark(s, true, "Probe", "probes its class's table in place");
+    else
         remark(s, false, "Relay",
                "left as a call, since its sender is not optimised for speed or must keep a small frame");
+    return is_inlined;
+}
+
+void inline_relays(program *p, LLVMValueRef function) {
+    bool any_inlined = false;
+    send_list sends = sends_in(p, function);
+    EACH_ITEM (s, sends)
+        if (s->kind != SEND_PLAIN && finish_with_relay(p, s))
+            any_inlined |= bridge_inline(p->pipeline, s->call, NULL, NULL);
+    if (!any_inlined)
         return;
-    }
-    add_call_attribute(&p->ir, s->call, "alwaysinline");
-    remark(s, true, "Probe", "probes its class's table in place");
+    bridge_forget_analyses(p->pipeline, function);
+    bridge_run_passes(p->pipeline, function, "sroa,instsimplify,simplifycfg,gvn,jump-threading,simplifycfg");
+    p->changed = true;
 }
 
 static void prepare_send(program *p, const send *s) {
-    if (s->kind != SEND_PLAIN) {
-        ask_for_inlining(p, s);
+    if (s->kind == SEND_OTHER) {
+        if (finish_with_relay(p, s))
+            add_call_attribute(&p->ir, s->call, "alwaysinline");
         return;
     }
+    if (s->kind != SEND_PLAIN)
+        set_note(&p->ir, s->call, NOTE_KIND, producer_of(&p->ir, site_of(s)));
     note_static_class(p, s);
     add_call_attribute(&p->ir, s->call, "nomerge"); /* or two sends may come to share a site */
 }

@@ -6,6 +6,7 @@
 #include "model/model.h"
 
 void prepare_sends(program *);       /* prepare.c */
+void inline_relays(program *, LLVMValueRef function); /* prepare.c: for the sends that are not plain */
 void ease_stepping(program *);       /* stepping.c */
 void finish_declarations(program *); /* declarations.c */
 

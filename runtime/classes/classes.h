@@ -32,13 +32,20 @@ struct msv_selector {
     uint32_t fast_entries; /* a bit for each entry that it has claimed */
     uint32_t final_methods;
     msv_key key;
+    struct msv_merged_guard *merged_guards; /* dispatch/guards.c: those that start with one of its methods */
+    uint32_t plain_guards;                  /* a bit for each `near_guard` that its plain guards have */
     bool is_companion; /* some guard has vouched for one of its methods */
     bool reserved;     /* the runtime's own: lookup functions and forwarding never see it */
     bool looked_up;    /* until it is, no change to it has anything to retire */
 };
-size_t msv_selector_count(void);                                                                   /* locked */
+msv_key msv_new_key(void);                                                                         /* locked */
+size_t msv_key_count(void);                                                                        /* locked */
 msv_selector *msv_intern_declaration(msv_declaration *declaration);                                /* locked */
 const msv_selector *msv_next_namesake(const msv_selector *selector, const msv_selector *previous); /* locked */
+
+/* contents.c, all locked */
+void msv_settle_content(uint64_t *content, const msv_names **names);
+uint64_t msv_content_of_copy(const msv_method *origin, const msv_selector *selector);
 
 /* layouts.c, all locked. NULL is the layout of a bare header. */
 typedef struct msv_layout msv_layout;

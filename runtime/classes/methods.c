@@ -180,6 +180,7 @@ static msv_method *allocate(msv_class *cls, const binding *key, msv_destructor *
     *made = (msv_allocated_method){.origin = key->origin, .has_extras = has_extras};
     made->method = (msv_method){.flags = flags | MSV_METHOD_ALLOCATED,
                                 .code = key->origin->code,
+                                .content = msv_content_of_copy(key->origin, key->selector),
                                 .selector = key->selector,
                                 .owner = cls,
                                 .context = key->context};

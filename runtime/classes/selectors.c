@@ -3,8 +3,11 @@
 #include "classes.h"
 
 static msv_table selectors;
+static size_t key_count;
 
-size_t msv_selector_count(void) { return selectors.count; }
+size_t msv_key_count(void) { return key_count; }
+
+msv_key msv_new_key(void) { return key_count++ * sizeof(msv_entry) + 1; }
 
 bool msv_same_types(const msv_selector *a, const msv_selector *b) {
     return a && b && (a == b || memcmp(&a->signature, &b->signature, sizeof a->signature) == 0);
@@ -40,7 +43,7 @@ static msv_selector *intern(const char *name, const char *spelling, const msv_si
     *selector = (msv_selector){.name = memcpy(text, name, name_size),
                                .spelling = memcpy(text + name_size, spelling, spelling_size),
                                .signature = *signature,
-                               .key = selectors.count * sizeof(msv_entry) + 1};
+                               .key = msv_new_key()};
     msv_table_add(&selectors, &selector->node, hash);
     return selector;
 }

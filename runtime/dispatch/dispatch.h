@@ -19,7 +19,7 @@ typedef enum __attribute__((packed)) {
     MSV_NEED_NONE,    /* no send probes for it */
     MSV_NEED_PROBE,   /* without one, its sends call msv_lookup */
     MSV_NEED_HOT,     /* and they have done so often */
-    MSV_NEED_SHORTCUT /* it has had a guard or a field's offset, which sends find only there */
+    MSV_NEED_SHORTCUT /* it has had a far guard, a field's offset or a constant, which sends find only there */
 } msv_need;
 
 typedef struct msv_class_slot {
@@ -89,14 +89,22 @@ static inline msv_reading msv_read_slot(const msv_class *cls, const msv_selector
     return (msv_reading){slot, version, version > MSV_VERSION_ABSENT ? ACQUIRE(slot->shown.method) : NULL};
 }
 
-/* shortcuts.c, all locked but msv_accessor_of */
-const msv_method *msv_guarded_record(const msv_method *method); /* what sends test for in its place, or NULL */
-bool msv_guard_vouches_for(const msv_class_slot *slot, const msv_selector *companion);
-void msv_fill_shortcuts(msv_class *cls, msv_entry *entry, const msv_method *method);
-void msv_clear_near_guard(msv_class *cls, const msv_method *method);
+/* guards.c, all locked */
+bool msv_add_guard(msv_guard_record *record);
+void msv_withdraw_guard(const msv_guard_record *record);    /* its sends may still run; it need not have been added */
+void msv_forget_guard(const msv_guard_record *record);      /* they will never run again */
+void msv_fill_guards(msv_class *cls, msv_class_slot *slot); /* for an ordinary slot, once it has its method */
+void msv_clear_near_guards(msv_class *cls, const msv_selector *selector, const msv_method *method);
+bool msv_guard_vouches_for(const msv_method *method, const msv_selector *companion); /* any guard for the method */
 
+/* An accessor's word has the selector's key and the field's offset together, so a send need not match the entry's key. */
+static inline bool msv_needs_no_call(const msv_method *method) {
+    return msv_origin(method)->flags & (MSV_METHOD_ACCESSOR | MSV_METHOD_CONSTANT);
+}
+static inline bool msv_is_constant(const msv_method *method) { return msv_origin(method)->flags & MSV_METHOD_CONSTANT; }
 static inline uint64_t msv_accessor_of(const msv_method *method) {
-    return (uint64_t)msv_record_of(method)->accessor_offset << MSV_ACCESSOR_SHIFT | method->selector->key;
+    uint64_t offset = msv_is_constant(method) ? 0 : msv_record_of(method)->shortcut;
+    return offset << MSV_ACCESSOR_SHIFT | method->selector->key;
 }
 
 /* tables.c, all locked */
@@ -120,6 +128,7 @@ void msv_free_fast_entries(msv_class *cls);
 /* slots.c */
 msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
                               const msv_method *method, bool asked); /* locked */
+void msv_fill_guard_slot(msv_class *cls, msv_class_slot *ordinary, msv_key key); /* locked */
 void msv_pool_slots(msv_class *cls);                                 /* locked */
 void msv_fill_way(msv_site *site, const msv_reading *reading);
 
@@ -127,6 +136,7 @@ void msv_fill_way(msv_site *site, const msv_reading *reading);
 extern uint64_t msv_changes; /* how many have been made, to any class; it may be read with no lock */
 void msv_retire(msv_class *cls, const msv_selector *selector);  /* in one class */
 void msv_changed(msv_class *cls, const msv_selector *selector); /* in cls and all that inherit from it */
+void msv_retire_everywhere(const msv_selector *selector);        /* so that its slots are filled afresh */
 
 /* ancestors.c, locked */
 const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,

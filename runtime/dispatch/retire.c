@@ -18,18 +18,23 @@ static void retire_with_siblings(msv_class *cls, msv_class_slot *slot) {
 static void retire_selector(msv_class *cls, const msv_selector *selector) {
     if (selector->fast_entries)
         msv_clear_fast_entries(cls, selector);
-    retire_with_siblings(cls, msv_find_slot(cls, msv_question_for(selector, NULL)));
+    msv_class_slot *slot = msv_find_slot(cls, msv_question_for(selector, NULL));
+    if (slot && msv_has_method(slot))
+        msv_clear_near_guards(cls, selector, slot->shown.method);
+    retire_with_siblings(cls, slot);
 }
 
 /* Even a guard that does not hold is retired, since the change may be what it was waiting for. */
 static void retire_guards_that_vouch_for(msv_class *cls, const msv_selector *selector) {
     EACH_SLOT (slot, cls->state->table)
-        if (msv_guard_vouches_for(slot, selector))
+        if (msv_has_method(slot) && msv_guard_vouches_for(slot->shown.method, selector))
             retire_selector(cls, slot->shown.method->selector);
 }
 
 static void retire_every_slot(msv_class *cls) {
     msv_clear_fast_entries(cls, NULL);
+    for (size_t i = 0; i < MSV_NEAR_GUARDS; i++)
+        PUBLISH(cls->near_guards[i], 0);
     EACH_SLOT (slot, cls->state->table)
         retire_with_siblings(cls, slot);
 }
@@ -54,4 +59,10 @@ void msv_changed(msv_class *cls, const msv_selector *selector) {
     EACH_LISTED (each, msv_affected(cls))
         msv_retire(each, selector);
     __atomic_store_n(&msv_changes, msv_changes + 1, __ATOMIC_RELEASE);
+}
+
+void msv_retire_everywhere(const msv_selector *selector) {
+    if (selector->looked_up)
+        EACH_LISTED (cls, msv_all_classes())
+            msv_retire(cls, selector);
 }

@@ -1,6 +1,6 @@
 /* Slots: what one class does for one selector, or for one super send.
  *
- * - A class has one slot for each question, made on first use. Its entry (tables.c), its shortcuts (shortcuts.c) and its
+ * - A class has one slot for each question, made on first use. Its entry (tables.c), its guards (guards.c) and its
  *   fast entry (fast.c) are copies that sends read with no version test, and are filled and retired with it.
  * - A change retires the slots that it affects, by zeroing their versions, before it returns (retire.c). The next miss
  *   resolves the slot again, stores the method, and then publishes a version that no slot has ever had.
@@ -59,8 +59,7 @@ void msv_pool_slots(msv_class *cls) {
     msv_free_fast_entries(cls);
 }
 
-static msv_class_slot *slot_for(msv_class *cls, const msv_selector *selector, const msv_method *running) {
-    msv_question question = msv_question_for(selector, running);
+static msv_class_slot *slot_for(msv_class *cls, const msv_selector *selector, msv_question question) {
     msv_class_slot *slot = msv_find_slot(cls, question);
     if (slot)
         return slot;
@@ -92,21 +91,33 @@ static bool has_forwarder(msv_class *cls) {
     return msv_resolve_by_ancestors(cls, msv_reserved.forward, NULL, &cacheable) != NULL;
 }
 
-static bool has_shortcut(const msv_method *method) {
-    return msv_record_of(method)->accessor_offset || msv_guarded_record(method);
+/* Until it is retired, any other slot hangs off its selector's ordinary one, so that a change finds it. */
+static void add_sibling(msv_class_slot *ordinary, msv_class_slot *slot) {
+    slot->sibling = ordinary->sibling;
+    ordinary->sibling = slot;
 }
 
-/* With no memory for a slot, the answer simply stays uncached. Until it is retired, the slot of a super send hangs off
- * its selector's ordinary slot, so that a change finds it. */
+void msv_fill_guard_slot(msv_class *cls, msv_class_slot *ordinary, msv_key key) {
+    const msv_method *method = ordinary->shown.method;
+    msv_class_slot *slot = slot_for(cls, method->selector, (msv_question){key, NULL});
+    if (!slot)
+        return;
+    add_sibling(ordinary, slot);
+    msv_secure_entry(cls, slot);
+    PUBLISH(slot->shown.method, method);
+    PUBLISH(slot->shown.version, msv_next_serial());
+    msv_publish_entry(cls, slot);
+}
+
+/* With no memory for a slot, the answer simply stays uncached. */
 msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
                               const msv_method *method, bool asked) {
-    msv_class_slot *ordinary = slot_for(cls, selector, NULL);
-    msv_class_slot *slot = ordinary && running ? slot_for(cls, selector, running) : ordinary;
+    msv_class_slot *ordinary = slot_for(cls, selector, msv_question_for(selector, NULL));
+    msv_class_slot *slot = ordinary && running ? slot_for(cls, selector, msv_question_for(selector, running)) : ordinary;
     if (!slot || slot->shown.version != MSV_VERSION_RETIRED)
         return slot;
     if (running) {
-        slot->sibling = ordinary->sibling;
-        ordinary->sibling = slot;
+        add_sibling(ordinary, slot);
         note_outlasting_slot(running, selector);
     }
     bool is_plain_send = !running && !selector->reserved;
@@ -115,12 +126,14 @@ msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, cons
     if (method) {
         if (asked)
             note_outlasting_slot(method, selector);
-        if (is_plain_send && has_shortcut(method))
+        if (is_plain_send && msv_needs_no_call(method))
             msv_secure_entry(cls, slot);
         PUBLISH(slot->shown.method, method);
     }
     PUBLISH(slot->shown.version, method ? msv_next_serial() : MSV_VERSION_ABSENT);
     msv_publish_entry(cls, slot);
+    if (method && is_plain_send)
+        msv_fill_guards(cls, slot);
     if (method && !running && selector->fast_entries)
         msv_fill_fast_entries(cls, method);
     return slot;
@@ -144,6 +157,12 @@ static msv_way *way_for(msv_inline_cache *cache, const msv_class *cls, const msv
     return NULL;
 }
 
+/* A send that finds the word it expects goes straight to a field, so for a constant it expects one that no entry has. */
+static uint64_t accessor_to_expect(const msv_method *method) {
+    uint64_t no_offset = UINT64_MAX << MSV_ACCESSOR_SHIFT;
+    return msv_is_constant(method) ? no_offset | method->selector->key : msv_accessor_of(method);
+}
+
 void msv_fill_way(msv_site *site, const msv_reading *reading) {
     msv_inline_cache *cache = (msv_inline_cache *)site;
     const msv_slot *slot = &reading->slot->shown;
@@ -154,6 +173,6 @@ void msv_fill_way(msv_site *site, const msv_reading *reading) {
     __atomic_store_n(&way->version, reading->version, __ATOMIC_RELEASE);
     __atomic_store_n(&way->slot, slot, __ATOMIC_RELEASE);
     __atomic_store_n(&way->isa, cls, __ATOMIC_RELEASE);
-    if (msv_record_of(reading->method)->accessor_offset)
-        __atomic_store_n(&cache->accessor, msv_accessor_of(reading->method), __ATOMIC_RELAXED);
+    if (msv_needs_no_call(reading->method))
+        __atomic_store_n(&cache->accessor, accessor_to_expect(reading->method), __ATOMIC_RELAXED);
 }

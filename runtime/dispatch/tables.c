@@ -2,6 +2,7 @@
  * - An entry belongs to its bucket's first slot for as long as the table lives, so a send that has matched its key reads
  *   a method for that key, if perhaps a newer one.
  * - A fill stores the method and then the key. A change spoils the key, and leaves the method for racing sends.
+ * - A constant is stored before its accessor word, and is left likewise. Nothing but a constant is ever stored there.
  * - A slot that does not own its entry is found by msv_lookup. The table grows to prevent that: at once for a slot that
  *   has a shortcut, after a while for one that is looked up often, and for others only while it stays in proportion.
  * - Growth fills the new table, publishes it, and then the mask. A send reads the mask first, so it stays in bounds; with
@@ -19,7 +20,14 @@ static msv_entry *owned_entry(msv_slot_table *table, const msv_class_slot *slot)
     return slot->need != MSV_NEED_NONE && msv_buckets(table)[index] == slot ? &table->entries[index] : NULL;
 }
 
-static void fill_entry(msv_class *cls, msv_slot_table *table, msv_class_slot *slot) {
+static void fill_accessor(msv_entry *entry, const msv_method *method) {
+    if (msv_is_constant(method))
+        PUBLISH(entry->constant, msv_record_of(method)->shortcut);
+    if (msv_needs_no_call(method))
+        PUBLISH(entry->accessor, msv_accessor_of(method));
+}
+
+static void fill_entry(msv_slot_table *table, msv_class_slot *slot) {
     bool is_unhandled = slot->shown.version == MSV_VERSION_ABSENT && slot->unhandled;
     bool has_answer = slot->need != MSV_NEED_NONE && (msv_has_method(slot) || is_unhandled);
     msv_entry *entry = has_answer ? owned_entry(table, slot) : NULL;
@@ -33,18 +41,15 @@ static void fill_entry(msv_class *cls, msv_slot_table *table, msv_class_slot *sl
     PUBLISH(entry->method, slot->shown.method);
     PUBLISH(entry->key, slot->question.key);
     if (slot->need == MSV_NEED_SHORTCUT)
-        msv_fill_shortcuts(cls, entry, slot->shown.method);
+        fill_accessor(entry, slot->shown.method);
 }
 
-void msv_publish_entry(msv_class *cls, msv_class_slot *slot) { fill_entry(cls, cls->state->table, slot); }
+void msv_publish_entry(msv_class *cls, msv_class_slot *slot) { fill_entry(cls->state->table, slot); }
 
 void msv_retire_entry(msv_class *cls, const msv_class_slot *slot) {
-    if (slot->need == MSV_NEED_SHORTCUT && msv_has_method(slot))
-        msv_clear_near_guard(cls, slot->shown.method);
     msv_entry *entry = owned_entry(cls->state->table, slot);
     if (!entry)
         return;
-    PUBLISH(entry->guard, NULL);
     PUBLISH(entry->accessor, MSV_KEY_UNKNOWN);
     PUBLISH(entry->key, MSV_KEY_UNKNOWN);
 }
@@ -77,7 +82,7 @@ static bool grow(msv_class *cls, size_t size) {
         EACH_SLOT (slot, old)
             add_to_bucket(table, slot, true);
         EACH_SLOT (slot, table)
-            fill_entry(cls, table, slot);
+            fill_entry(table, slot);
     }
     cls->state->table = table;
     PUBLISH(cls->entries, table->entries);
@@ -120,7 +125,7 @@ bool msv_file_slot(msv_class *cls, msv_class_slot *slot) {
     return true;
 }
 
-/* Only ordinary sends have shortcuts. Their keys all differ, so twice the number of selectors parts any two. */
+/* Super sends have no shortcuts. Other keys are counted from the first, so twice their number parts any two. */
 void msv_secure_entry(msv_class *cls, msv_class_slot *slot) {
     slot->need = MSV_NEED_SHORTCUT;
     if (!owned_entry(cls->state->table, slot))
@@ -135,7 +140,7 @@ void msv_favour_hot_slot(msv_class_slot *slot) {
     if (slot->need < MSV_NEED_HOT)
         slot->need = MSV_NEED_HOT;
     size_t size = size_to_own_entry(cls->state->table, slot);
-    if (size <= SIZE_ANY_HOT_SLOT_MAY_HAVE || size <= 2 * msv_selector_count())
+    if (size <= SIZE_ANY_HOT_SLOT_MAY_HAVE || size <= 2 * msv_key_count())
         grow(cls, size);
 }
 

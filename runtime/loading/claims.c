@@ -6,13 +6,6 @@ static struct {
     size_t files;
 } claims[MSV_FAST_ENTRIES];
 
-/* Tables are filled when a slot is, so the selector's slots must be resolved again. */
-static void retire_everywhere(const msv_selector *selector) {
-    if (selector->looked_up)
-        EACH_LISTED (cls, msv_all_classes())
-            msv_retire(cls, selector);
-}
-
 bool msv_claim_fast_entry(msv_declaration *declaration) {
     int entry = declaration->fast_entry;
     if (entry < MSV_RESERVED_FAST_ENTRIES)
@@ -26,7 +19,7 @@ bool msv_claim_fast_entry(msv_declaration *declaration) {
     if (claims[entry].files++ == 0) {
         claims[entry].selector = selector;
         selector->fast_entries |= 1U << entry;
-        retire_everywhere(selector);
+        msv_retire_everywhere(selector);
     }
     return true;
 }
@@ -35,7 +28,7 @@ void msv_yield_fast_entry(const msv_declaration *declaration) {
     int entry = declaration->fast_entry;
     if (entry < MSV_RESERVED_FAST_ENTRIES || --claims[entry].files > 0)
         return;
-    retire_everywhere(claims[entry].selector);
+    msv_retire_everywhere(claims[entry].selector);
     claims[entry].selector->fast_entries &= ~(1U << entry);
     claims[entry].selector = NULL;
 }

@@ -3,8 +3,9 @@
  * code has already been compiled on the strength of those records. */
 #include "loading.h"
 
-const unsigned msv_load_order[MSV_LOAD_STEPS] = {MSV_RECORD_SELECTOR, MSV_RECORD_CLASS, MSV_RECORD_METHOD,
-                                                 MSV_RECORD_MIXINS,   MSV_RECORD_FINAL, MSV_RECORD_CONFORMANCE};
+const unsigned msv_load_order[MSV_LOAD_STEPS] = {MSV_RECORD_SELECTOR,   MSV_RECORD_GUARD,  MSV_RECORD_CLASS,
+                                                 MSV_RECORD_METHOD,     MSV_RECORD_MIXINS, MSV_RECORD_FINAL,
+                                                 MSV_RECORD_CONFORMANCE};
 
 static bool program_is_loaded;
 
@@ -32,6 +33,7 @@ static bool load_method(const msv_image *image, msv_method *method) {
     check_if_foreign(image, cls);
     if (!msv_usable(cls) || (!is_class_side && !msv_size_agrees(cls, msv_record_of(method)->self_size, name_of(image))))
         return false;
+    msv_settle_content(&method->content, &((msv_method_record *)method)->names);
     method->selector = msv_intern_declaration(msv_record_of(method)->declaration);
     method->owner = is_class_side ? cls->base.isa : cls;
     if (method->owner->flags & MSV_CLASS_FINAL)
@@ -74,6 +76,8 @@ static bool load_record(const msv_image *image, void *record, unsigned kind) {
     switch (kind) {
     case MSV_RECORD_SELECTOR:
         return msv_claim_fast_entry(record);
+    case MSV_RECORD_GUARD:
+        return msv_add_guard(record);
     case MSV_RECORD_CLASS:
         check_if_foreign(image, ((const msv_class_record *)record)->cls->parent);
         return msv_define_class(record);

@@ -8,7 +8,7 @@
 #pragma GCC visibility push(hidden)
 
 /* load.c: the kinds of record, in the order in which they are loaded. They are unloaded in reverse. */
-enum { MSV_LOAD_STEPS = 6 };
+enum { MSV_LOAD_STEPS = 7 };
 extern const unsigned msv_load_order[MSV_LOAD_STEPS];
 static inline uint32_t msv_tag_of_record(const void *record) { return *(const uint32_t *)record; }
 

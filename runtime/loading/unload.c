@@ -50,6 +50,9 @@ static void unload_record(const msv_image *image, void *record, unsigned kind) {
     case MSV_RECORD_SELECTOR:
         msv_yield_fast_entry(record);
         break;
+    case MSV_RECORD_GUARD:
+        msv_forget_guard(record);
+        break;
     case MSV_RECORD_CLASS:
         unload_class(((const msv_class_record *)record)->cls);
         break;

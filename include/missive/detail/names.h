@@ -1,5 +1,5 @@
 /* The symbols, and the starts of symbols, by which the pass knows what the macros and the runtime have made.
- * A macro cannot paste a string into an identifier, so test/pass/names.c checks that the headers do make each one. */
+ * A macro cannot paste a string into an identifier, so test/pass/names.test checks that the headers do make each one. */
 #ifndef MISSIVE_NAMES_H
 #define MISSIVE_NAMES_H
 
@@ -10,6 +10,9 @@
 #define MSV_NAME_ROOT_CLASS "msv_object"
 #define MSV_NAME_RECEIVER_PREFIX "msv_receiver." /* then the symbol of the receiver's static class */
 #define MSV_NAME_SUPER "msv_super"               /* is in the name of whatever makes a super send's site */
+#define MSV_NAME_NEXT "msv_next_site"            /* and likewise for MSV_NEXT, */
+#define MSV_NAME_OPTIONAL "msv_optional_site"    /* and for an optional send */
+#define MSV_NAME_RECORDS_SECTION "msv_records"
 #define MSV_NAME_CLASSES_BY_TAG "msv_classes_by_tag"
 #define MSV_NAME_LOOKUP "msv_lookup"
 #define MSV_NAME_IMPLEMENT "msv_implement"

@@ -18,18 +18,20 @@
 #define MSV_SITE_AFTER(maker, kind, ...) \
     maker(MSV_TEMPORARY(msv_request, {kind, 0, 0, 0}, msv_running), &MSV_NAMED(msv_declaration_, __VA_ARGS__))
 
+/* The pass knows an optional send by this name. */
+MSV_INLINE msv_site *msv_optional_site(msv_site *site) { return site; }
 #define MSV_OPTIONAL_SITE(...) {MSV_SITE_OPTIONAL, 0, 0, msv_key_of(&MSV_NAMED(msv_declaration_, __VA_ARGS__))}
 #define MSV_TRY_SEND_(site, receiver, ...)                 \
     __extension__({                                        \
         msv_site site = MSV_OPTIONAL_SITE(__VA_ARGS__);    \
-        (void)MSV_SEND_AT(receiver, &site +, __VA_ARGS__); \
+        (void)MSV_SEND_AT(receiver, msv_optional_site(&site) +, __VA_ARGS__); \
         !site.unhandled;                                   \
     })
 #define MSV_SEND_OR_(site, result, otherwise, receiver, ...)  \
     __extension__({                                           \
         msv_site site = MSV_OPTIONAL_SITE(__VA_ARGS__);       \
         MSV_NAMED(msv_result_, __VA_ARGS__)                   \
-        result = MSV_SEND_AT(receiver, &site +, __VA_ARGS__); \
+        result = MSV_SEND_AT(receiver, msv_optional_site(&site) +, __VA_ARGS__); \
         site.unhandled ? (otherwise) : result;                \
     })
 
