@@ -19,11 +19,13 @@ static void note_static_class(program *p, const send *s) {
         set_note(&p->ir, s->call, NOTE_CLASS, symbol);
 }
 
-/* Whether a send that is not plain, and that no guard has taken, gets the relay's own probe in place. */
-static bool finish_with_relay(program *p, const send *s) {
+/* For a send that is not plain. Says whether it is to get the relay's own probe in place. */
+static bool ask_for_inlining(program *p, const send *s) {
     LLVMValueRef sender = function_of(s->call);
     set_note(&p->ir, s->call, NOTE_LOWERED, "");
     bool is_inlined = !has_attribute(sender, "optnone") && !wants_small_code(sender) && can_inline_relay(p, s->call);
+    if (is_inlined)
+        add_call_attribute(&p->ir, s->call, "alwaysinline");
     if (get_note(&p->ir, s->call, NOTE_FALLBACK))
         return is_inlined;
     if (is_inlined)
@@ -38,19 +40,18 @@ void inline_relays(program *p, LLVMValueRef function) {
     bool any_inlined = false;
     send_list sends = sends_in(p, function);
     EACH_ITEM (s, sends)
-        if (s->kind != SEND_PLAIN && finish_with_relay(p, s))
+        if (s->kind != SEND_PLAIN && ask_for_inlining(p, s))
             any_inlined |= bridge_inline(p->pipeline, s->call, NULL, NULL);
+    p->changed |= sends.count > 0;
     if (!any_inlined)
         return;
     bridge_forget_analyses(p->pipeline, function);
     bridge_run_passes(p->pipeline, function, "sroa,instsimplify,simplifycfg,gvn,jump-threading,simplifycfg");
-    p->changed = true;
 }
 
 static void prepare_send(program *p, const send *s) {
     if (s->kind == SEND_OTHER) {
-        if (finish_with_relay(p, s))
-            add_call_attribute(&p->ir, s->call, "alwaysinline");
+        ask_for_inlining(p, s);
         return;
     }
     if (s->kind != SEND_PLAIN)
