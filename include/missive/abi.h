@@ -80,9 +80,6 @@ typedef struct msv_object {
 /* A tagged value has its top bit set, so one signed test sets both NULL and tagged receivers aside. */
 #define MSV_IS_POINTER(receiver) ((intptr_t)(receiver) > 0)
 
-/* The code of one type in a signature: its size, above its kind. An aggregate has the logarithm of its alignment too. */
-#define MSV_TYPE_KIND_BITS 4
-#define MSV_TYPE_ALIGNMENT_SHIFT 28
 enum {
     MSV_KIND_VOID = 1,
     MSV_KIND_BOOL,
@@ -96,6 +93,23 @@ enum {
     MSV_KIND_OTHER
 };
 enum { MSV_KIND_OF_CHAR = (char)-1 < 0 ? MSV_KIND_NARROW_SIGNED : MSV_KIND_INTEGER };
+
+/* One type in a signature. */
+typedef union {
+    struct {
+        uint32_t kind : 4, size : 24, log_alignment : 4;
+    } parts;
+    uint32_t code;
+} msv_type_code;
+
+/* Only an aggregate's alignment tells it from another type, and void has no size. A declaration need not leave them out. */
+static inline msv_type_code msv_essence_of(msv_type_code type) {
+    if (type.parts.kind != MSV_KIND_AGGREGATE)
+        type.parts.log_alignment = 0;
+    if (type.parts.kind == MSV_KIND_VOID)
+        type.parts.size = 0;
+    return type;
+}
 
 /* C cannot ask what is in a struct, but the runtime can see which registers one travels in. A probe takes a value of
  * the type at that place in a signature from the list, and returns its first byte. */
@@ -112,8 +126,8 @@ typedef struct msv_declaration {
     msv_code relay;               /* for the pass alone */
     const char *name;
     const char *spelling;
-    uint32_t types[MSV_MAX_ARGUMENTS + 2]; /* the result, the arguments, then zeros */
-    msv_type_probe *probe;                 /* NULL if every type is a scalar */
+    msv_type_code types[MSV_MAX_ARGUMENTS + 2]; /* the result, the arguments, then zeros */
+    msv_type_probe *probe;                      /* NULL if every type is a scalar */
 } msv_declaration;
 
 /* A link in one of the runtime's lists or hash tables. */

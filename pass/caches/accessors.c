@@ -8,8 +8,9 @@
 #include "caches.h"
 #include <llvm-c/Target.h>
 
-static bool is_small_scalar(uint32_t type) {
-    unsigned kind = type & ((1U << MSV_TYPE_KIND_BITS) - 1), size = type >> MSV_TYPE_KIND_BITS;
+static bool is_small_scalar(uint32_t code) {
+    msv_type_code type = {.code = code};
+    unsigned kind = type.parts.kind, size = type.parts.size;
     return kind >= MSV_KIND_BOOL && kind <= MSV_KIND_FLOAT && size > 0 && size <= sizeof(uint64_t);
 }
 

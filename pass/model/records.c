@@ -66,8 +66,10 @@ static bool is_exact(LLVMValueRef global) {
 static selector_info *intern_selector(program *p, bridge_map *selectors, LLVMValueRef record, const char *name,
                                       LLVMValueRef relay) {
     selector_info read = {.name = name, .number = p->selectors.count};
-    for (size_t i = 0; i < LENGTH(read.types); i++)
-        read.types[i] = word_at(p, record, offsetof(msv_declaration, types) + i * sizeof(uint32_t));
+    for (size_t i = 0; i < LENGTH(read.types); i++) {
+        msv_type_code written = {.code = word_at(p, record, offsetof(msv_declaration, types) + i * sizeof written)};
+        read.types[i] = msv_essence_of(written).code;
+    }
     const void *identity[] = {intern_text(&p->ir, name, strlen(name)),
                               intern_text(&p->ir, (const char *)read.types, sizeof read.types),
                               convention_of(p, relay)};

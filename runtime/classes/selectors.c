@@ -48,19 +48,18 @@ static msv_selector *intern(const char *name, const char *spelling, const msv_si
     return selector;
 }
 
-static bool may_be_in_registers(uint32_t type) {
-    uint32_t kind = type & ((1U << MSV_TYPE_KIND_BITS) - 1);
-    uint32_t size = (type & ((1U << MSV_TYPE_ALIGNMENT_SHIFT) - 1)) >> MSV_TYPE_KIND_BITS;
-    return kind == MSV_KIND_AGGREGATE && size > 0 && size <= MSV_LARGEST_PROBED;
+static bool may_be_in_registers(msv_type_code type) {
+    return type.parts.kind == MSV_KIND_AGGREGATE && type.parts.size > 0 && type.parts.size <= MSV_LARGEST_PROBED;
 }
 
 /* A probe is the macros' code, which only reads its list, so it may run under the lock. */
 static msv_signature signature_of(const msv_declaration *declaration) {
     msv_signature signature = {.passing = 0};
-    memcpy(signature.types, declaration->types, sizeof signature.types);
-    for (int place = 0; declaration->probe && place <= MSV_MAX_ARGUMENTS; place++)
-        if (may_be_in_registers(declaration->types[place]))
+    for (int place = 0; place <= MSV_MAX_ARGUMENTS; place++) {
+        signature.types[place] = msv_essence_of(declaration->types[place]).code;
+        if (declaration->probe && may_be_in_registers(declaration->types[place]))
             signature.passing = (signature.passing + msv_passing_of(declaration->probe, place)) * 0x9e3779b1U;
+    }
     return signature;
 }
 

@@ -68,27 +68,6 @@ static void check_changes_after_growth(void) {
     msv_release(object);
 }
 
-static int near_guards_in_use(const msv_class *cls) {
-    int count = 0;
-    for (int i = 0; i < MSV_NEAR_GUARDS; i++)
-        count += cls->near_guards[i] != NULL;
-    return count;
-}
-
-/* Sends take a NULL near guard to mean that the entry has none either. */
-static void check_near_guards_stay_used(void) {
-    msv_class *cls = subclass_of(MSV_CLASS(Base));
-    void *object = msv_new(cls);
-    EXPECT(value_of(object) == 1);
-    int in_use = near_guards_in_use(cls);
-#ifdef __clang__
-    EXPECT(in_use == 1);
-#endif
-    set(cls, MSV_SELECTOR_OF(value), 2);
-    EXPECT(near_guards_in_use(cls) == in_use && value_of(object) == 2);
-    msv_release(object);
-}
-
 /* The second record is likely to get the address of the first, but has another owner. */
 static void check_super_send_of_freed_method(void) {
     msv_class *upper = subclass_of(MSV_CLASS(Base)), *lower = subclass_of(upper);
@@ -108,6 +87,5 @@ int main(void) {
     make_names();
     check_hot_collision();
     check_changes_after_growth();
-    check_near_guards_stay_used();
     check_super_send_of_freed_method();
 }

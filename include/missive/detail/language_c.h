@@ -20,18 +20,19 @@
 /* A passed type is what a parameter declared as T really is, and char for void. The comma operator drops qualifiers and
  * decays arrays and functions, as passing an argument does. */
 #define MSV_SAME_TYPE(A, B) __builtin_types_compatible_p(A, B)
-#define MSV_VALUE_OF_TYPE(T) ((void)0, *__builtin_choose_expr(MSV_SAME_TYPE(T, void), (char *)0, (__typeof__(T) *)0))
-#define MSV_PASSED_TYPE(T) __typeof__(MSV_VALUE_OF_TYPE(T))
-#define MSV_ARGUMENT_TYPE(T) __typeof__(((void)0, *(__typeof__(T) *)0))
+#define MSV_PASSED_TYPE(T) \
+    __typeof__((void)0, *__builtin_choose_expr(__builtin_types_compatible_p(T, void), (char *)0, (__typeof__(T) *)0))
+#define MSV_ARGUMENT_TYPE(T) __typeof__((void)0, *(__typeof__(T) *)0)
 #define MSV_RESULT_TYPE(T) MSV_RESULT_TYPE_GIVEN(T, MSV_PASSED_TYPE(T))
 #define MSV_RESULT_TYPE_GIVEN(T, Passed) \
-    __typeof__(__builtin_choose_expr(MSV_SAME_TYPE(T, void), (void)0, *(Passed *)0))
+    __typeof__(__builtin_choose_expr(__builtin_types_compatible_p(T, void), (void)0, *(Passed *)0))
 
-/* The kind of a passed type. An enumeration has that of the type that it is stored as. */
+/* The kind of a result type, given its passed type. An enumeration has that of the type that it is stored as. */
 // clang-format off
-#define MSV_KIND_OF(T)                                                                                   \
-    _Generic(*(T *)0, _Bool: MSV_KIND_BOOL, long double: MSV_KIND_LONG_DOUBLE, char: MSV_KIND_OF_CHAR,   \
-             signed char: MSV_KIND_NARROW_SIGNED, short: MSV_KIND_NARROW_SIGNED, default: MSV_KIND_BY_CLASS(T))
+#define MSV_KIND_OF_RESULT(T, Passed)                                                                          \
+    _Generic((T *)0, void *: MSV_KIND_VOID, _Bool *: MSV_KIND_BOOL, long double *: MSV_KIND_LONG_DOUBLE,       \
+             char *: MSV_KIND_OF_CHAR, signed char *: MSV_KIND_NARROW_SIGNED, short *: MSV_KIND_NARROW_SIGNED, \
+             default: MSV_KIND_BY_CLASS(Passed))
 // clang-format on
 
 /* What follows the name of a static constant that is to be zero. */
@@ -41,7 +42,7 @@
 #define MSV_SEEN(marker) (!MSV_SAME_TYPE(__typeof__(marker), char[1]))
 
 /* The address of the next T in a va_list. */
-#define MSV_CONTENT_OF_BOX(T, list) va_arg(list, struct { T content[1]; }).content
+#define MSV_CONTENT_OF_BOX(T, list) __builtin_va_arg(list, struct { T content[1]; }).content
 
 /* sizeof(T), or 0 if T is incomplete, where sizeof would be an error. `sample` is a name that is free to declare. */
 #define MSV_DECLARE_SAMPLE(T, sample) extern T sample __attribute__((unused));

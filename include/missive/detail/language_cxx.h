@@ -18,13 +18,14 @@
 
 #define MSV_RESULT_TYPE_GIVEN(T, Passed) MSV_RESULT_TYPE(T)
 
-#define MSV_KIND_OF(T) msv_kind_of(static_cast<msv_stored<T>::type *>(nullptr), MSV_KIND_BY_CLASS(T))
+#define MSV_KIND_OF_RESULT(T, Passed) \
+    msv_kind_of(static_cast<msv_stored<T>::type *>(nullptr), MSV_KIND_BY_CLASS(Passed))
 
 #define MSV_ZEROED = {}
 
 #define MSV_SEEN(marker) __is_same(__typeof__(marker), char[2])
 
-#define MSV_CONTENT_OF_BOX(T, list) msv_address_of(va_arg(list, msv_box<T>))
+#define MSV_CONTENT_OF_BOX(T, list) static_cast<const void *>(msv_address_of(va_arg(list, msv_box<T>)))
 
 #define MSV_DECLARE_SAMPLE(T, sample)
 #define MSV_SIZE_IF_COMPLETE(T, sample) msv_size_if_complete<T>(0)
@@ -39,6 +40,7 @@ template <class T> __attribute__((always_inline)) inline T *msv_address_of(T &&t
 
 // clang-format off
 template <class T> constexpr int msv_kind_of(T *, int by_class) { return by_class; }
+constexpr int msv_kind_of(void *, int) { return MSV_KIND_VOID; }
 constexpr int msv_kind_of(bool *, int) { return MSV_KIND_BOOL; }
 constexpr int msv_kind_of(long double *, int) { return MSV_KIND_LONG_DOUBLE; }
 constexpr int msv_kind_of(char *, int) { return MSV_KIND_OF_CHAR; }

@@ -4,6 +4,7 @@
 #define MISSIVE_NAMES_H
 
 #define MSV_NAME_PREFIX "msv_" /* of every record and helper */
+#define MSV_NAME_RECORDS_SECTION "msv_records"
 
 /* Sends. */
 #define MSV_NAME_CLASS_PREFIX "msv_cls_"
@@ -12,7 +13,6 @@
 #define MSV_NAME_SUPER "msv_super"               /* is in the name of whatever makes a super send's site */
 #define MSV_NAME_NEXT "msv_next_site"            /* and likewise for MSV_NEXT, */
 #define MSV_NAME_OPTIONAL "msv_optional_site"    /* and for an optional send */
-#define MSV_NAME_RECORDS_SECTION "msv_records"
 #define MSV_NAME_CLASSES_BY_TAG "msv_classes_by_tag"
 #define MSV_NAME_LOOKUP "msv_lookup"
 #define MSV_NAME_IMPLEMENT "msv_implement"

@@ -17,37 +17,37 @@
 /* clang emits a `used` variable of a precompiled header before it knows the section's flags, and then reports a conflict
  * with the next. So the entry is kept by a function that is compiled but never output, and waits for the file's end. */
 // clang-format off
-#define MSV_REGISTER(name, record)                                                                          \
+#define MSV_LIST_RECORD(name, record)                                                                       \
     static const void *name __attribute__((retain, section("msv_records"))) = &(record);                    \
-    _Pragma("clang diagnostic push")                                                                        \
-    _Pragma("clang diagnostic ignored \"-Wstatic-in-inline\"")                                              \
-    _Pragma("clang diagnostic ignored \"-Wmissing-prototypes\"")                                            \
     extern inline __attribute__((gnu_inline, always_inline, used, nodebug, no_profile_instrument_function)) \
-    void MSV_JOIN(name, _keeper)(void) { (void)&name; }                                                     \
-    _Pragma("clang diagnostic pop")                                                                         \
+    void MSV_JOIN(name, _keeper)(void) { (void)&name; }
+#define MSV_REGISTER(name, record)                               \
+    _Pragma("clang diagnostic push")                             \
+    _Pragma("clang diagnostic ignored \"-Wstatic-in-inline\"")   \
+    _Pragma("clang diagnostic ignored \"-Wmissing-prototypes\"") \
+    MSV_LIST_RECORD(name, record)                                \
+    _Pragma("clang diagnostic pop")                              \
     struct msv_takes_the_semicolon
 // clang-format on
 #else
-#define MSV_REGISTER(name, record) \
-    static const void *name __attribute__((used, retain, section("msv_records"))) = &(record)
+#define MSV_LIST_RECORD(name, record) \
+    static const void *name __attribute__((used, retain, section("msv_records"))) = &(record);
+#define MSV_REGISTER(name, record) MSV_LIST_RECORD(name, record) struct msv_takes_the_semicolon
 #endif
 
+/* Once clang has seen one diagnostic pragma, it compiles every later macro more slowly. This is quiet without any. */
+#pragma GCC system_header
 #ifndef MSV_NO_REGISTRATION
 extern void *const __start_msv_records[] __attribute__((visibility("hidden")));
 extern void *const __stop_msv_records[] __attribute__((visibility("hidden")));
 /* Makes the array exist in an image that has no records, and tells the pass which header this is. */
 static const uint32_t msv_header_tag = MSV_TAG(0);
-MSV_REGISTER(msv_header_entry, msv_header_tag);
+MSV_LIST_RECORD(msv_header_entry, msv_header_tag)
 
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wprio-ctor-dtor"
-#endif
 __attribute__((constructor(90))) static void msv_load_image(void) {
     msv_load(MSV_ABI_VERSION, __BASE_FILE__, __start_msv_records, __stop_msv_records);
 }
 __attribute__((destructor(90))) static void msv_unload_image(void) { msv_unload(__start_msv_records); }
-#pragma GCC diagnostic pop
 #endif
 
 #endif

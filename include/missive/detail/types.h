@@ -4,25 +4,19 @@
 
 #include "macros.h"
 
-/* gcc and clang classify enumerations and narrow integers differently, but agree on the classes that this table tells
- * apart. Every selector expands it for each of its types, so it is a string of MSV_KIND_ values, not a chain of tests. */
-// clang-format off
-#define MSV_KINDS_BY_CLASS                                          \
-    "\12\12"                 /* classes -1 and 0: MSV_KIND_OTHER */ \
-    "\3\3\3\3"               /* 1 to 4: MSV_KIND_INTEGER */         \
-    "\5\12\12"               /* 5: MSV_KIND_POINTER */              \
-    "\6\10\12\12"            /* 8 and 9: _FLOAT and _COMPLEX */     \
-    "\11\11"                 /* 12 and 13: MSV_KIND_AGGREGATE */    \
-    "\12\12\12\12\12\12\12"
-// clang-format on
-#define MSV_KIND_BY_CLASS(T) MSV_KINDS_BY_CLASS[__builtin_classify_type(*(T *)0) + 1]
+/* gcc and clang classify enumerations and narrow integers differently, but agree on what this string of MSV_KIND_ values
+ * tells apart. From class -1, it has integers at 1 to 4, pointers at 5, floating and complex types at 8 and 9, aggregates at
+ * 12 and 13, and MSV_KIND_OTHER elsewhere. */
+#define MSV_KIND_BY_CLASS(T) \
+    "\12\12\3\3\3\3\5\12\12\6\10\12\12\11\11\12\12\12\12\12\12\12"[__builtin_classify_type(*(T *)0) + 1]
+#define MSV_KIND_OF(T) MSV_KIND_OF_RESULT(MSV_ARGUMENT_TYPE(T), T)
 #define MSV_IS_AGGREGATE(T) (__builtin_classify_type(*(T *)0) / 2 == 6)
-#define MSV_TYPE_CODE(T)                                                                                     \
-    (uint32_t)((MSV_IS_AGGREGATE(T) ? __builtin_ctz(__alignof__(T)) + 0UL : 0) << MSV_TYPE_ALIGNMENT_SHIFT | \
-               sizeof(T) << MSV_TYPE_KIND_BITS | (size_t)MSV_KIND_OF(T))
+
+/* `Stored` is T, or char if that is void. The parts are given apart, since a compiler checks any arithmetic at length. */
+#define MSV_TYPE_CODE(T, Stored) {{MSV_KIND_OF_RESULT(T, Stored), sizeof(Stored), __builtin_ctz(__alignof__(Stored))}}
 
 /* A probe runs at load, even if its file was compiled for a processor that the program then finds it does not have. */
-#ifdef __x86_64__
+#ifdef __SSE3__
 #define MSV_ANY_PROCESSOR __attribute__((target("arch=x86-64,no-sse3")))
 #else
 #define MSV_ANY_PROCESSOR
@@ -32,6 +26,6 @@
 #define MSV_TYPE_PROBE(function)                                                        \
     __extension__ static inline MSV_ANY_PROCESSOR __attribute__((unused)) int function( \
         int msv_place __attribute__((unused)), va_list *msv_list)
-#define MSV_TAKE_FIRST_BYTE(T) *(const unsigned char *)(const void *)MSV_CONTENT_OF_BOX(T, *msv_list)
+#define MSV_TAKE_FIRST_BYTE(T) *(const unsigned char *)MSV_CONTENT_OF_BOX(T, *msv_list)
 
 #endif

@@ -20,5 +20,8 @@ long use(const Box *box, msv_object *object) {
     long size = MSV_CALL(&any, size);
     MSV_DESTROY(&any);
     msv_release(msv_retain(held.object));
-    return size;
+    return size + MSV_TRY_SEND(object, size);
 }
+
+MSV_FUNCTION(msv_object, long, passing_on) { return MSV_NEXT(size); }
+void wrap(void) { MSV_WRAP(MSV_CLASS(msv_object), size, passing_on); }
