@@ -7,7 +7,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 # Each folder uses only those before it. The files beside this one are on top.
-set(layers llvm model profile relays caches guards generics counting)
+set(layers llvm model profile relays caches guards generics bodies counting)
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 foreach(layer IN LISTS layers)
     file(GLOB in_layer CONFIGURE_DEPENDS ${layer}/*.c ${layer}/*.cpp)

@@ -7,6 +7,8 @@
  *   After LLVM's inliner  counting/nesting.c       removes the retains and releases that another local makes needless
  *                         generics/generics.c      again, for the types that inlining or linking has brought to light
  *                         counting/pairs.c         removes the retains and releases that cancel
+ *                         bodies/export.c          hashes the small methods, and stores them for other files
+ *                         bodies/import.c          brings other files' methods into sight, for the next two
  *                         caches/accessors.c       records the offsets of plain getters and setters
  *                         guards/guards.c          inlines visible methods: final ones outright, others behind guards
  *   Last                  counting/pairs.c         again
@@ -16,9 +18,11 @@
  *                         relays/stepping.c        at -O0 -g, lets a debugger step from a miss into the method
  *                         relays/declarations.c    drops the relays that nothing calls, and shares the declarations
  *
+ * Under LTO the compiler stops after the export, and the linker goes on: with one module, or under ThinLTO with each.
  * Until the last step a send is one ordinary call, so LLVM's inliner prices it as a call and every inlined copy gets a
  * cache of its own. Any stage may be skipped: a send that is left alone is still correct. */
 #include "pass.h"
+#include "bodies/bodies.h"
 #include "caches/caches.h"
 #include "counting/counting.h"
 #include "generics/generics.h"
@@ -33,49 +37,115 @@ static bool is_sanitized(LLVMModuleRef module) {
     return false;
 }
 
-static void run_first(program *p, bool has_records, bool deferred) {
-    if (has_records)
+/* What every step starts from. */
+typedef struct {
+    program *program;
+    place where;
+    body_options bodies;
+    bool has_records;
+    bool defers; /* the lowering to the linker */
+} run;
+
+static bool begin_run(run *r, program *p, place where) {
+    *p = (program){.ir = p->ir, .pipeline = p->pipeline, .changed = p->changed};
+    *r = (run){.program = p, .where = where, .has_records = read_records(p)};
+    if (!read_options(p, where, &r->bodies))
+        return false;
+    r->defers = p->options.lto && where == IN_COMPILER && !is_sanitized(p->ir.module);
+    r->bodies.is_thin = r->defers && is_for_thin_lto(p);
+    return true;
+}
+
+static void run_start(run *r) {
+    program *p = r->program;
+    if (r->where == IN_THIN_LINK) {
+        withdraw_generics(p);
+        specialise_generics(p, BEFORE_INLINER);
+        return;
+    }
+    if (r->has_records)
         prepare_sends(p);
-    if (has_records && deferred)
-        record_options(p);
+    if (r->bodies.is_thin || (r->has_records && r->defers))
+        record_options(p, &r->bodies);
     mark_locals(p);
-    specialise_generics(p, deferred ? BEFORE_LINK : BEFORE_INLINER);
+    specialise_generics(p, r->defers ? BEFORE_LINK : BEFORE_INLINER);
     expose_existentials(p);
 }
 
-static void run_stages(program *p, pipeline_point point) {
-    bool at_link = point == AT_LINK_EARLY || point == AT_LINK_LAST;
-    bool has_records = read_records(p);
-    if (!read_options(p, at_link))
-        return;
-    bool deferred = p->options.lto && !at_link && !is_sanitized(p->ir.module);
-    if (point == AT_START || point == AT_ONCE)
-        run_first(p, has_records, deferred);
-    if (point == AT_START)
-        return;
+static void choose_guards(program *p) {
+    find_accessors(p);
+    guard_sends(p);
+}
+
+static void run_early(run *r) {
+    program *p = r->program;
     merge_locals(p);
-    bool early = point == AT_EARLY || point == AT_LINK_EARLY || point == AT_ONCE;
-    bool last = point == AT_LAST || point == AT_LINK_LAST || point == AT_ONCE;
-    if (early && !deferred)
-        specialise_generics(p, at_link ? BEFORE_INLINER : AFTER_INLINER);
+    if (!r->defers)
+        specialise_generics(p, r->where == IN_FULL_LINK ? BEFORE_INLINER : AFTER_INLINER);
     remove_pairs(p);
-    if (deferred && last && has_records)
-        mark_unlowered(p);
-    if (deferred)
+    if (r->where == IN_THIN_LINK)
+        adopt_relays(p);
+    if (r->where == IN_COMPILER)
+        export_bodies(p, &r->bodies);
+    if (r->defers)
         return;
     unmark_unlowered(p);
-    if (early && has_records) {
-        find_accessors(p);
-        guard_sends(p);
+    /* The model is read again, for the new contents and relays. */
+    if (!begin_run(r, p, r->where) || !r->has_records)
+        return;
+    if (is_sanitized(p->ir.module))
+        choose_guards(p);
+    else
+        with_imports(p, &r->bodies, choose_guards);
+}
+
+static void leave_to_linker(run *r) {
+    program *p = r->program;
+    bool has_generics = r->bodies.is_thin && offer_generics(p);
+    if (r->bodies.is_thin && r->has_records)
+        send_relays_along(p);
+    if (r->has_records || has_generics)
+        mark_unlowered(p);
+}
+
+static void run_last(run *r) {
+    program *p = r->program;
+    merge_locals(p);
+    remove_pairs(p);
+    if (r->defers) {
+        leave_to_linker(r);
+        return;
     }
-    if (last)
-        inline_counts(p);
-    if (last && has_records) {
-        lower_guards(p);
-        cache_sends(p);
-        ease_stepping(p);
-        finish_declarations(p);
+    unmark_unlowered(p);
+    inline_counts(p);
+    if (!r->has_records)
+        return;
+    lower_guards(p);
+    cache_sends(p);
+    ease_stepping(p);
+    finish_declarations(p);
+}
+
+static void run_step(program *p, place where, void (*step)(run *)) {
+    run r;
+    if (begin_run(&r, p, where))
+        step(&r);
+}
+
+static void run_stages(program *p, pipeline_point point) {
+    static const struct {
+        place where;
+        void (*step)(run *);
+    } steps[] = {[AT_START] = {IN_COMPILER, run_start},       [AT_EARLY] = {IN_COMPILER, run_early},
+                 [AT_LAST] = {IN_COMPILER, run_last},         [AT_THIN_START] = {IN_THIN_LINK, run_start},
+                 [AT_THIN_EARLY] = {IN_THIN_LINK, run_early}, [AT_THIN_LAST] = {IN_THIN_LINK, run_last},
+                 [AT_LINK_EARLY] = {IN_FULL_LINK, run_early}, [AT_LINK_LAST] = {IN_FULL_LINK, run_last}};
+    if (point != AT_ONCE) {
+        run_step(p, steps[point].where, steps[point].step);
+        return;
     }
+    for (pipeline_point each = AT_START; each <= AT_LAST; each++)
+        run_step(p, steps[each].where, steps[each].step);
 }
 
 bool missive_run(LLVMModuleRef module, bridge_pipeline *pipeline, pipeline_point point) {

@@ -89,9 +89,7 @@ static bool find_accesses(program *p, LLVMValueRef existential, LLVMValueRef poi
                 return false;
             continue;
         }
-        unsigned operand = 0;
-        while (LLVMGetOperandUse(user, operand) != use)
-            operand++;
+        unsigned operand = operand_number(use);
         int64_t size = extent(p, user, operand);
         if (size < 0 || size > TABLES_END - begin || (is_call_of(user, MSV_NAME_BUFFER) && begin != 0))
             return false;

@@ -13,6 +13,10 @@ typedef enum {
 } generic_timing;
 void specialise_generics(program *, generic_timing);
 
+/* thin.c */
+bool offer_generics(program *); /* says whether there are any */
+void withdraw_generics(program *);
+
 /* existentials.c */
 void expose_existentials(program *);
 

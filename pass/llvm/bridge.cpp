@@ -38,8 +38,8 @@ namespace {
 
 constexpr const char *PassName = "missive";
 
-#define OPTION_OBJECT(id, name, help) cl::opt<std::string>("missive-" name, cl::desc(help)),
-cl::opt<std::string> Options[] = {MISSIVE_OPTIONS(OPTION_OBJECT)};
+#define OPTION_OBJECT(id, name, help) cl::list<std::string>("missive-" name, cl::desc(help)),
+cl::list<std::string> Options[] = {MISSIVE_OPTIONS(OPTION_OBJECT)};
 
 struct MissivePass : PassInfoMixin<MissivePass> {
     bridge_pass *pass;
@@ -60,9 +60,22 @@ auto runAt(bridge_pass *pass, pipeline_point point) {
 
 void bridge_register(void *pass_builder, bridge_pass *pass) {
     auto &builder = *static_cast<PassBuilder *>(pass_builder);
-    builder.registerPipelineStartEPCallback(runAt(pass, AT_START));
-    builder.registerOptimizerEarlyEPCallback(runAt(pass, AT_EARLY));
-    builder.registerOptimizerLastEPCallback(runAt(pass, AT_LAST));
+    // ThinLTO's back ends have the compiler's extension points, all but the first.
+    auto hasStart = std::make_shared<bool>(false);
+    builder.registerPipelineStartEPCallback([=](ModulePassManager &passes, auto...) {
+        *hasStart = true;
+        passes.addPass(MissivePass(pass, AT_START));
+    });
+    builder.registerPipelineEarlySimplificationEPCallback([=](ModulePassManager &passes, auto...) {
+        if (!*hasStart)
+            passes.addPass(MissivePass(pass, AT_THIN_START));
+    });
+    builder.registerOptimizerEarlyEPCallback([=](ModulePassManager &passes, auto...) {
+        passes.addPass(MissivePass(pass, *hasStart ? AT_EARLY : AT_THIN_EARLY));
+    });
+    builder.registerOptimizerLastEPCallback([=](ModulePassManager &passes, auto...) {
+        passes.addPass(MissivePass(pass, *hasStart ? AT_LAST : AT_THIN_LAST));
+    });
     builder.registerFullLinkTimeOptimizationEarlyEPCallback(runAt(pass, AT_LINK_EARLY));
     builder.registerFullLinkTimeOptimizationLastEPCallback(runAt(pass, AT_LINK_LAST));
     builder.registerPipelineParsingCallback(
@@ -73,8 +86,8 @@ void bridge_register(void *pass_builder, bridge_pass *pass) {
         });
 }
 
-const char *bridge_option(option_id option) {
-    return Options[option].getNumOccurrences() ? Options[option].c_str() : nullptr;
+const char *bridge_option(option_id option, size_t occurrence) {
+    return occurrence < Options[option].size() ? Options[option][occurrence].c_str() : nullptr;
 }
 
 bridge_arena *bridge_new_arena() { return new bridge_arena; }
@@ -126,6 +139,10 @@ bool bridge_is_interposable(LLVMValueRef global) { return unwrap<GlobalValue>(gl
 
 void bridge_retain(LLVMValueRef global) {
     appendToUsed(*unwrap<GlobalValue>(global)->getParent(), unwrap<GlobalValue>(global));
+}
+
+void bridge_keep_symbols(LLVMModuleRef module, LLVMValueRef *globals, size_t count) {
+    appendToCompilerUsed(*unwrap(module), ArrayRef(unwrap<GlobalValue>(globals, count), count));
 }
 
 bool bridge_same_code(LLVMValueRef function, LLVMValueRef other) {

@@ -9,7 +9,17 @@
 LLVM_C_EXTERN_C_BEGIN
 
 /* The points in LLVM's pipelines at which the bridge calls the pass, which returns whether it changed anything. */
-typedef enum { AT_START, AT_EARLY, AT_LAST, AT_LINK_EARLY, AT_LINK_LAST, AT_ONCE } pipeline_point;
+typedef enum {
+    AT_START, /* these three are in a compiler: before the inliner, after it, and at the end */
+    AT_EARLY,
+    AT_LAST,
+    AT_THIN_START, /* the same, in one of ThinLTO's back ends */
+    AT_THIN_EARLY,
+    AT_THIN_LAST,
+    AT_LINK_EARLY, /* in a full-LTO link: before the inliner, and at the end */
+    AT_LINK_LAST,
+    AT_ONCE /* where a pipeline names the pass */
+} pipeline_point;
 typedef struct bridge_pipeline bridge_pipeline;
 typedef bool bridge_pass(LLVMModuleRef module, bridge_pipeline *pipeline, pipeline_point point);
 void bridge_register(void *pass_builder, bridge_pass *pass);
@@ -18,12 +28,14 @@ void bridge_register(void *pass_builder, bridge_pass *pass);
 #define MISSIVE_OPTIONS(X)                                                                             \
     X(WAYS, "ways", "Ways for every plain send, 0 to 8 (default: 2, for the busier sends)")            \
     X(GUARDS, "guards", "1 (default) to inline visible methods behind guards, 0 not to")               \
-    X(LTO, "lto", "1 to leave the lowering to the plugin in the linker, auto to do so under full LTO") \
+    X(LTO, "lto", "1 to leave the lowering to the plugin in the linker, auto to do so under LTO") \
+    X(IMPORT, "import", "An object, archive or shared library whose methods may be inlined; repeatable") \
+    X(EXPORT, "export", "1 (default) to store small methods' bodies for other files to import, 0 not to") \
     X(PROFILE_GENERATE, "profile-generate", "1 to count sends, misses and classes at each site")       \
     X(PROFILE_USE, "profile-use", "A profile to size caches and choose guards by")
 #define OPTION_ENUMERATOR(id, name, help) OPTION_##id,
 typedef enum { MISSIVE_OPTIONS(OPTION_ENUMERATOR) OPTION_COUNT } option_id;
-const char *bridge_option(option_id option); /* NULL if it was not given */
+const char *bridge_option(option_id option, size_t occurrence); /* NULL if it was not given that often */
 
 /* Memory that is freed all at once, and maps from pointer to pointer that are freed with it. */
 typedef struct bridge_arena bridge_arena;
@@ -48,6 +60,7 @@ LLVMValueRef bridge_strip_offset(LLVMModuleRef module, LLVMValueRef pointer, int
 /* Globals. */
 bool bridge_is_interposable(LLVMValueRef global); /* whether another definition may take its place */
 void bridge_retain(LLVMValueRef global);          /* from LLVM and from the linker, though nothing uses it */
+void bridge_keep_symbols(LLVMModuleRef module, LLVMValueRef *globals, size_t count); /* from LLVM alone, even in LTO */
 bool bridge_same_code(LLVMValueRef function, LLVMValueRef other);
 bool bridge_same_attributes(LLVMValueRef function, LLVMValueRef other);
 

@@ -86,6 +86,15 @@ bool is_call_of(LLVMValueRef value, const char *name) {
            strcmp(name_of(LLVMGetCalledValue(value)), name) == 0;
 }
 
+bool declares_alias_scope(LLVMValueRef value) { return is_call_of(value, "llvm.experimental.noalias.scope.decl"); }
+
+unsigned operand_number(LLVMUseRef use) {
+    unsigned operand = 0;
+    while (LLVMGetOperandUse(LLVMGetUser(use), operand) != use)
+        operand++;
+    return operand;
+}
+
 bool marks_lifetime(LLVMValueRef value) {
     return is_call_of(value, "llvm.lifetime.start.p0") || is_call_of(value, "llvm.lifetime.end.p0");
 }
@@ -126,6 +135,26 @@ void add_call_attribute(ir_context *ir, LLVMValueRef call, const char *name) {
                              LLVMCreateEnumAttribute(ir->context, attribute_kind(name), 0));
 }
 
+static const char *text_of(ir_context *ir, LLVMAttributeRef attribute) {
+    if (!attribute)
+        return NULL;
+    unsigned length = 0;
+    const char *value = LLVMGetStringAttributeValue(attribute, &length);
+    return length ? format_text(ir->arena, "%.*s", (int)length, value) : "";
+}
+
+const char *get_text_attribute(ir_context *ir, LLVMValueRef function, const char *key) {
+    return text_of(ir, LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key)));
+}
+
+void remove_text_attribute(LLVMValueRef function, const char *key) {
+    LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
+}
+
+void remove_function_attribute(LLVMValueRef function, const char *name) {
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
 void set_callee(LLVMValueRef call, LLVMValueRef callee) { LLVMSetOperand(call, LLVMGetNumOperands(call) - 1, callee); }
 
 LLVMValueRef declare_function(ir_context *ir, const char *name, LLVMTypeRef type) {
@@ -149,13 +178,34 @@ LLVMValueRef add_string(ir_context *ir, const char *text) {
     return global;
 }
 
-const char *get_note(ir_context *ir, LLVMValueRef call, const char *key) {
-    LLVMAttributeRef note = LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, key, strlen(key));
-    if (!note)
-        return NULL;
+void set_name(LLVMValueRef value, const char *name) { LLVMSetValueName2(value, name, strlen(name)); }
+
+bool is_local(LLVMValueRef global) {
+    return LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage;
+}
+
+value_list operands_of_named_metadata(ir_context *ir, const char *name) {
+    value_list nodes = {.count = LLVMGetNamedMetadataNumOperands(ir->module, name)};
+    nodes.items = bridge_allocate(ir->arena, (nodes.count + 1) * sizeof *nodes.items);
+    LLVMGetNamedMetadataOperands(ir->module, name, nodes.items);
+    return nodes;
+}
+
+void add_named_text(ir_context *ir, const char *name, byte_span text) {
+    LLVMMetadataRef string = LLVMMDStringInContext2(ir->context, text.start, text.size);
+    LLVMMetadataRef node = LLVMMDNodeInContext2(ir->context, &string, 1);
+    LLVMAddNamedMetadataOperand(ir->module, name, LLVMMetadataAsValue(ir->context, node));
+}
+
+const char *text_in_node(ir_context *ir, LLVMValueRef node, unsigned operand) {
+    LLVMValueRef string = operand < LLVMGetMDNodeNumOperands(node) ? LLVMGetOperand(node, operand) : NULL;
     unsigned length = 0;
-    const char *value = LLVMGetStringAttributeValue(note, &length);
-    return length ? format_text(ir->arena, "%.*s", (int)length, value) : "";
+    const char *text = string ? LLVMGetMDString(string, &length) : NULL;
+    return text ? format_text(ir->arena, "%.*s", (int)length, text) : NULL;
+}
+
+const char *get_note(ir_context *ir, LLVMValueRef call, const char *key) {
+    return text_of(ir, LLVMGetCallSiteStringAttribute(call, LLVMAttributeFunctionIndex, key, strlen(key)));
 }
 
 void set_note(ir_context *ir, LLVMValueRef call, const char *key, const char *value) {

@@ -1,8 +1,9 @@
-/* Small conveniences over llvm-c. bridge.h, which C++ reads too, adds what llvm-c lacks. */
+/* Small conveniences over llvm-c. bridge.h and transfer.h, which C++ reads too, add what llvm-c lacks. */
 #ifndef MISSIVE_PASS_LLVM_H
 #define MISSIVE_PASS_LLVM_H
 
 #include "bridge.h"
+#include "transfer.h"
 #include <string.h>
 
 typedef struct {
@@ -60,6 +61,8 @@ uint32_t hash_text(const char *text);                                   /* the s
 LLVMValueRef function_of(LLVMValueRef instruction);
 bool is_call(LLVMValueRef value); /* or invoke */
 bool is_call_of(LLVMValueRef value, const char *name);
+bool declares_alias_scope(LLVMValueRef value);
+unsigned operand_number(LLVMUseRef use);
 bool marks_lifetime(LLVMValueRef value);                     /* of a variable: its start or its end */
 const char *producer_of(ir_context *, LLVMValueRef pointer); /* the function whose result it is, or "" */
 unsigned attribute_kind(const char *name);
@@ -69,10 +72,19 @@ bool is_sanitized_function(LLVMValueRef function);
 bool wants_small_code(LLVMValueRef function);
 void add_function_attribute(ir_context *, LLVMValueRef function, const char *name);
 void add_call_attribute(ir_context *, LLVMValueRef call, const char *name);
+const char *get_text_attribute(ir_context *, LLVMValueRef function, const char *key); /* NULL if absent */
+void remove_text_attribute(LLVMValueRef function, const char *key);
+void remove_function_attribute(LLVMValueRef function, const char *name);
 void set_callee(LLVMValueRef call, LLVMValueRef callee);
 LLVMValueRef declare_function(ir_context *, const char *name, LLVMTypeRef type);
 LLVMValueRef add_global(ir_context *, const char *name, LLVMValueRef contents, bool constant); /* private */
 LLVMValueRef add_string(ir_context *, const char *text);
+
+void set_name(LLVMValueRef value, const char *name);
+bool is_local(LLVMValueRef global); /* to its module */
+value_list operands_of_named_metadata(ir_context *, const char *name);
+void add_named_text(ir_context *, const char *name, byte_span text);
+const char *text_in_node(ir_context *, LLVMValueRef node, unsigned operand); /* NULL if it has none there */
 
 const char *get_note(ir_context *, LLVMValueRef call, const char *key); /* NULL if absent */
 void set_note(ir_context *, LLVMValueRef call, const char *key, const char *value);

@@ -94,18 +94,40 @@ void adopt_convention(program *p, LLVMValueRef call, LLVMValueRef function) {
 }
 
 /* LLVM makes each type and attribute once, so their addresses identify them. */
-const void *convention_of(program *p, LLVMValueRef function) {
+static const void *describe_passing(program *p, LLVMValueRef function, LLVMTypeRef (*view)(LLVMTypeRef)) {
     LIST(uintptr_t) words = {0};
-    APPEND(p->ir.arena, words, (uintptr_t)LLVMGlobalGetValueType(function));
+    APPEND(p->ir.arena, words, (uintptr_t)view(LLVMGlobalGetValueType(function)));
     APPEND(p->ir.arena, words, LLVMGetFunctionCallConv(function));
     for (unsigned index = LLVMAttributeReturnIndex; index <= LLVMCountParams(function); index++) {
         attribute_list of_value = attributes_at(p, function, index);
         APPEND(p->ir.arena, words, index);
-        EACH_ITEM (attribute, of_value)
-            if (affects_passing(*attribute, &of_value))
-                APPEND(p->ir.arena, words, (uintptr_t)*attribute);
+        EACH_ITEM (attribute, of_value) {
+            if (!affects_passing(*attribute, &of_value))
+                continue;
+            bool has_type = LLVMIsTypeAttribute(*attribute);
+            APPEND(p->ir.arena, words, LLVMGetEnumAttributeKind(*attribute));
+            APPEND(p->ir.arena, words,
+                   has_type ? (uintptr_t)view(LLVMGetTypeAttributeValue(*attribute)) : (uintptr_t)*attribute);
+        }
     }
     return intern_text(&p->ir, (const char *)words.items, words.count * sizeof *words.items);
+}
+
+static LLVMTypeRef as_it_is(LLVMTypeRef type) { return type; }
+
+const void *convention_of(program *p, LLVMValueRef function) { return describe_passing(p, function, as_it_is); }
+
+bool pass_alike(program *p, LLVMValueRef function, LLVMValueRef other) {
+    return describe_passing(p, function, bridge_literal_type) == describe_passing(p, other, bridge_literal_type);
+}
+
+void adopt_struct_names(program *p, LLVMValueRef function, LLVMValueRef model) {
+    for (unsigned index = 1; index <= LLVMCountParams(model); index++) {
+        attribute_list of_value = attributes_at(p, model, index);
+        EACH_ITEM (attribute, of_value)
+            if (LLVMIsTypeAttribute(*attribute))
+                LLVMAddAttributeAtIndex(function, index, *attribute);
+    }
 }
 
 bool is_passed_in_memory(program *p, LLVMValueRef function, unsigned parameter) {
@@ -168,6 +190,12 @@ static bool agree_on(const char *name, LLVMValueRef caller, LLVMValueRef callee)
            LLVMGetStringAttributeAtIndex(callee, LLVMAttributeFunctionIndex, name, strlen(name));
 }
 
+/* A relay only passes values on, so nothing else about its file matters. */
+bool can_replace_relay(program *p, LLVMValueRef relay, LLVMValueRef wanted) {
+    return pass_alike(p, relay, wanted) && agree_on("target-features", relay, wanted) &&
+           has_attribute(relay, "nounwind") == has_attribute(wanted, "nounwind");
+}
+
 static bool protects_stack(LLVMValueRef function) {
     return has_attribute(function, "ssp") || has_attribute(function, "sspstrong") || has_attribute(function, "sspreq");
 }
@@ -206,7 +234,14 @@ static bool calls_a_function(LLVMValueRef instruction) {
 }
 
 /* A file without exceptions marks all its functions nounwind, its relays too, whatever they call. */
+bool knows_no_exceptions(const method_info *method) {
+    if (!method->origin)
+        return has_attribute(method->declaration->relay, "nounwind");
+    const char *key = IMPORT_NO_EXCEPTIONS; /* its declaration is the importer's */
+    return LLVMGetStringAttributeAtIndex(method->code, LLVMAttributeFunctionIndex, key, strlen(key)) != NULL;
+}
+
 bool would_lose_exceptions(const send *s, const method_info *method) {
-    return !bridge_has_attribute(s->call, "nounwind") && has_attribute(method->declaration->relay, "nounwind") &&
+    return !bridge_has_attribute(s->call, "nounwind") && knows_no_exceptions(method) &&
            has_instruction(method->code, calls_a_function);
 }

@@ -106,6 +106,9 @@ typedef LIST(send) send_list;
 #define IMPORT_ORIGIN "missive-origin"
 #define IMPORT_STAYS "missive-stays"
 #define IMPORT_MAY_CHANGE "missive-may-change"
+#define IMPORT_NO_EXCEPTIONS "missive-no-exceptions" /* its file was compiled without them */
+#define IMPORT_FINAL "missive-final"                 /* it is final and in this link, and its code has this symbol */
+#define FINAL_RECORD_SUFFIX ".record"                /* which with this is its record's */
 
 /* records.c */
 bool read_records(program *);
@@ -134,6 +137,10 @@ method_info *implied_by(program *, method_info *, selector_info *);
 void redirect_call(program *, LLVMValueRef call, LLVMValueRef callee);
 void adopt_convention(program *, LLVMValueRef call, LLVMValueRef function); /* for a call that the pass has built */
 const void *convention_of(program *, LLVMValueRef function); /* equal for those that pass their values alike */
+bool pass_alike(program *, LLVMValueRef function, LLVMValueRef other); /* whatever their structs are called */
+void adopt_struct_names(program *, LLVMValueRef function, LLVMValueRef model); /* for those passed in memory */
+bool can_replace_relay(program *, LLVMValueRef relay, LLVMValueRef wanted);
+bool knows_no_exceptions(const method_info *);
 bool is_passed_in_memory(program *, LLVMValueRef function, unsigned parameter);
 void make_relay_opaque(program *, LLVMValueRef relay);
 bool is_relay_opaque(program *, LLVMValueRef relay);

@@ -7,6 +7,7 @@ inputs=()      # its path
 input_ends=()  # the place of its last word
 as_needed=()   # set if --as-needed is in force there
 taken_whole=() # set if --whole-archive is
+is_lazy=()     # set between --start-lib and --end-lib
 is_partial_link=false
 
 nm=${MISSIVE_NM:-nm}
@@ -58,7 +59,7 @@ find_library() {
 }
 
 find_inputs() {
-    local place start word path folders static=false needed=false whole=false states=()
+    local place start word path folders static=false needed=false whole=false lazy=false states=()
     find_folders
     for ((place = 0; place < ${#words[@]}; place++)); do
         start=$place word=${words[place]} path=''
@@ -69,6 +70,8 @@ find_inputs() {
         -no-as-needed) needed=false ;;
         -whole-archive) whole=true ;;
         -no-whole-archive) whole=false ;;
+        -start-lib) lazy=true ;;
+        -end-lib) lazy=false ;;
         -push-state) states=("$static $needed $whole" "${states[@]}") ;;
         -pop-state)
             read -r static needed whole <<<"${states[0]-false false false}"
@@ -88,5 +91,6 @@ find_inputs() {
         inputs[start]=$path input_ends[start]=$place
         ! $needed || as_needed[start]=1
         ! $whole || taken_whole[start]=1
+        ! $lazy || is_lazy[start]=1
     done
 }

@@ -2,6 +2,13 @@
 #ifndef MISSIVE_DETAIL_GENERIC_H
 #define MISSIVE_DETAIL_GENERIC_H
 
+/* The pass knows a generic function by its two aligned parameters. */
+#ifdef __clang__
+#define MSV_TABLE_PARAMETER __attribute__((unused, align_value(8)))
+#else
+#define MSV_TABLE_PARAMETER __attribute__((unused))
+#endif
+
 MSV_INLINE void *msv_element(const msv_type *type, const MSV_T *array, ptrdiff_t index) {
     return (char *)msv_without_const(array) + index * (ptrdiff_t)type->size;
 }
