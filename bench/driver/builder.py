@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from . import BENCH
-from .contenders import Layout, Profile
+from .contenders import Import, Layout, Profile
 from .toolchain import Command, digest_files, processor_seconds, run_command
 from .workload import WORKLOADS, Entry, Workload, is_class_file
 
@@ -18,7 +18,7 @@ CLASS_LIBRARY = "libclasses.so"
 # As a library's author would have it: calls within it are direct, and calls out of it skip the PLT.
 LIBRARY_COMPILE_FLAGS = ("-fPIC", "-fno-semantic-interposition")
 LIBRARY_LINK_FLAGS = ("-shared", "-Wl,-Bsymbolic-functions", f"-Wl,-soname,{CLASS_LIBRARY}")
-LAYOUT_FLAGS = {Layout.SHARED: ["-fno-plt"], Layout.LTO: ["-flto"]}
+UPGRADE_FLAG = "-ffinite-math-only"  # part of every body's content, though these programs' code is the same
 
 
 class Builder:
@@ -79,7 +79,8 @@ def join_sources(workload: Workload, folder: Path) -> Path:
 def build_binary(entry: Entry, output: Path, sources: Sequence[Path], flags: Command, link_flags: Command) -> float:
     """Compiles each file by itself and links them, as make would. Returns the processor seconds that it took."""
     contender = entry.contender
-    compiler = [*contender.command, *LAYOUT_FLAGS.get(entry.layout, []), *flags]
+    layout_flags = {Layout.SHARED: ["-fno-plt"], Layout.THIN: [contender.thin_lto], Layout.LTO: ["-flto"]}
+    compiler = [*contender.command, *layout_flags.get(entry.layout, []), *flags]
     with TemporaryDirectory(dir=output.parent) as scratch:
         objects = [Path(scratch, f"{index}-{source.stem}.o") for index, source in enumerate(sources)]
         commands: list[Command] = [
@@ -101,8 +102,13 @@ def build_program(entry: Entry, program: Path, flags: list[str]) -> float:
     library = program.with_name(CLASS_LIBRARY)
     classes = [source for source in sources if is_class_file(source)]
     others = [source for source in sources if not is_class_file(source)]
-    library_seconds = build_binary(entry, library, classes, [*flags, *LIBRARY_COMPILE_FLAGS], LIBRARY_LINK_FLAGS)
-    return library_seconds + build_binary(entry, program, others, flags, [library, "-Wl,-rpath,$ORIGIN"])
+    library_flags = [*flags, *LIBRARY_COMPILE_FLAGS]
+    imports = [] if entry.contender.imports is Import.NONE else [f"-fmissive-import={library}"]
+    seconds = build_binary(entry, library, classes, library_flags, LIBRARY_LINK_FLAGS)
+    seconds += build_binary(entry, program, others, [*flags, *imports], [library, "-Wl,-rpath,$ORIGIN"])
+    if entry.contender.imports is Import.STALE:
+        build_binary(entry, library, classes, [*library_flags, UPGRADE_FLAG], LIBRARY_LINK_FLAGS)
+    return seconds
 
 
 def run_trainer(entry: Entry, folder: Path, flags: list[str], environment: dict[str, str]) -> None:

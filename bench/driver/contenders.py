@@ -17,6 +17,7 @@ class Layout(Enum):
     SPLIT = "split"
     SHARED = "shared"
     SINGLE = "single"
+    THIN = "thin"
     LTO = "lto"
 
     @property
@@ -25,6 +26,7 @@ class Layout(Enum):
             "split": "a file for each class, no LTO",
             "shared": "classes in a shared library",
             "single": "one file",
+            "thin": "-flto=thin",
             "lto": "-flto",
         }[self.value]
 
@@ -35,6 +37,14 @@ class Profile(Flag):
     NONE = 0
     LLVM = auto()
     MISSIVE = auto()
+
+
+class Import(Enum):
+    """What the program knows of its library's methods, in the shared layout."""
+
+    NONE = auto()
+    CURRENT = auto()
+    STALE = auto()  # the library is then rebuilt so that no body is the one that was imported
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,8 @@ class Contender:
     shared_libraries: tuple[str, ...] | None = None  # in the shared layout, if they differ
     profile: Profile = Profile.NONE
     profile_merger: str = ""
+    imports: Import = Import.NONE
+    thin_lto: str = "-flto=thin"
     missing: str = ""  # what to install, if the contender cannot be built
 
     def libraries_in(self, layout: Layout) -> tuple[str, ...]:
@@ -81,6 +93,9 @@ def missive_contenders(toolchain: Toolchain, extra_flags: list[str]) -> list[Con
     missive = Contender("missive", "Missive", command, C, identity, libraries=static, shared_libraries=())
     return [
         missive,
+        replace(missive.only(Layout.SHARED), name="missive-import", title="Missive, importing", imports=Import.CURRENT),
+        replace(missive.only(Layout.SHARED), name="missive-upgraded", title="Missive, every import stale",
+                imports=Import.STALE),
         missive.with_flags("no-plugin", "Missive without the plugin", "-fno-missive-plugin"),
         missive.trained("missive-profile", "Missive with its profile", Profile.MISSIVE, toolchain),
         missive.trained("missive-pgo", "Missive with its profile and PGO", Profile.MISSIVE | Profile.LLVM, toolchain),
@@ -103,6 +118,7 @@ def clang_contenders(toolchain: Toolchain) -> list[Contender]:
         cxx,
         closed.only(Layout.LTO),
         cxx.trained("clang++-pgo", "C++ virtual with PGO, clang", Profile.LLVM, toolchain),
+        closed.trained("closed-pgo", "C++ closed world with PGO, clang", Profile.LLVM, toolchain),
         c.with_flags("tables", "C function tables", "-DBENCH_TABLES"),
         replace(gobject, libraries=(*lld, *gobject_libraries)).needs(gobject_libraries, "GLib's development files"),
     ]
@@ -131,11 +147,12 @@ def gcc_contenders(toolchain: Toolchain) -> list[Contender]:
         shared_libraries=("-lobjc",),
     )
     has_objc = probe("gcc", *OBJECTIVE_C, "-fsyntax-only", "-include", "objc/runtime.h", "/dev/null") is not None
-    return [
+    contenders = [
         cxx.needs(probe("g++", "--version"), "g++"),
         missive.needs(probe("gcc", "--version"), "gcc"),
         objc.needs(has_objc, "gobjc"),
     ]
+    return [replace(contender, thin_lto="-flto") for contender in contenders]  # gcc has only the one kind
 
 
 def all_contenders(toolchain: Toolchain, missive_flags: list[str]) -> dict[str, Contender]:

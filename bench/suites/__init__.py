@@ -4,7 +4,8 @@ from typing import Protocol
 
 from driver.session import Session
 
-from . import applications, concurrency, lox, objects, operations, programs, replaced, sites, toolkit, values, wide
+from . import (applications, concurrency, library, lox, objects, operations, programs, replaced, sites, toolkit, values,
+               wide)
 
 
 class Suite(Protocol):
@@ -17,6 +18,7 @@ SUITES: dict[str, Suite] = {
     "programs": programs,
     "applications": applications,
     "toolkit": toolkit,
+    "library": library,
     "replaced": replaced,
     "lox": lox,
     "sites": sites,

@@ -17,7 +17,7 @@ COUNTS = [
     Workload("counts-alone", WORKLOADS / "counts", 2_000_000, (0,)),
 ]
 WORKLOAD_NAMES = [workload.name for workload in (SORT, SUM, BOXES, *COUNTS)]
-GENERIC_LAYOUTS = [Layout.SPLIT, Layout.SINGLE, Layout.LTO]
+GENERIC_LAYOUTS = [Layout.SPLIT, Layout.SINGLE, Layout.THIN, Layout.LTO]
 ALIGN_LOOPS = "-falign-loops=64"  # or the same short loop takes a third longer in one build than in another
 
 

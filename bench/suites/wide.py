@@ -35,9 +35,9 @@ def run(session: Session) -> None:
         title = f"{program.site_count:,} sites over {len(program.classes)} classes, {SITES_IN_ROUTINE} sends a step"
         compare(session, title, entries)
 
-        by_layout = {layout: [entry for entry in entries if entry.layout is layout] for layout in COMPILED_APART}
+        by_layout = {layout: [entry for entry in entries if entry.layout is layout] for layout in Layout}
         for layout, in_layout in by_layout.items():
-            if in_layout:
+            if in_layout and layout is not Layout.SINGLE:
                 report_build_costs(session, layout, in_layout)
         if session.mode is Mode.TIME and by_layout[Layout.SPLIT]:
             report_memory_in_use(session, program, by_layout[Layout.SPLIT])
