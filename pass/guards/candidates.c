@@ -14,6 +14,9 @@ enum {
     WEIGHT = 1000      /* of a method that one class runs */
 };
 
+/* Roughly in instructions: what each test in a chain costs, and what a hit saves over the cache. */
+enum { TEST_COST = 2, SAVED_BY_CALLING = 9, SAVED_BY_INLINING = 22 };
+
 bool can_call(const send *s, const method_info *method) {
     return LLVMGlobalGetValueType(method->code) == LLVMGetCalledFunctionType(s->call) &&
            LLVMGetFunctionCallConv(method->code) == LLVMGetInstructionCallConv(s->call);
@@ -29,6 +32,11 @@ bool worth_inlining(const method_facts *method, size_t candidate_count, heat war
         return false;
     size_t shares = candidate_count < LONG_CHAIN ? candidate_count : LONG_CHAIN;
     return method->inline_cost <= TINY || method->inline_cost * shares <= most_inlined[warmth];
+}
+
+/* An imported method can be called directly only through a copy, which saves too little to be worth its size. */
+static bool would_be_copied(const guard_stage *stage, const method_info *method, size_t candidate_count, heat warmth) {
+    return method->origin && !worth_inlining(facts_of_method(stage, method), candidate_count, warmth);
 }
 
 /* Keeps the list sorted by weight, and among equals in the order of arrival. */
@@ -54,12 +62,13 @@ static void add_candidate(candidates *chosen, method_info *method, uint32_t weig
     chosen->weights[place] = weight;
 }
 
-static candidates choose_by_profile(const send *s, const site_profile *profile, size_t limit) {
+static candidates choose_by_profile(const guard_stage *stage, const send *s, const site_profile *profile, heat warmth) {
     candidates chosen = {.others = profile->unlisted_share};
     EACH_ITEM (seen, profile->classes) {
         method_info *method = seen->cls ? resolve(seen->cls, s->selector) : NULL;
-        if (method && can_guard(s, method) && (seen->share || chosen.count < 2))
-            add_candidate(&chosen, method, seen->share + 1, limit);
+        bool is_usable = method && can_guard(s, method) && !would_be_copied(stage, method, chosen.count + 1, warmth);
+        if (is_usable && (seen->share || chosen.count < 2))
+            add_candidate(&chosen, method, seen->share + 1, most_candidates[warmth]);
         else
             chosen.others += seen->share;
     }
@@ -68,26 +77,70 @@ static candidates choose_by_profile(const send *s, const site_profile *profile, 
     return chosen;
 }
 
-/* With no profile of Missive's: by LLVM's count of calls, or else by the classes that the module may instantiate. A
- * method that only a class with subclasses has, in a module that never names that class, is taken to be abstract. */
+static uint32_t binary_digits(uint64_t number) { return number ? 64 - __builtin_clzll(number) : 0; }
+
+/* With no profile of Missive's: by LLVM's count of calls, or else by the classes that run the method and the places that
+ * name them. A class that has subclasses, in a module that never names it, is taken to be abstract. */
 static uint32_t likelihood(program *p, method_info *method) {
     int64_t calls = bridge_entry_count(method->code);
-    if (calls == 0)
-        return 0;
-    if (calls > 0) {
-        uint32_t binary_digits = 64 - __builtin_clzll(calls);
-        return WEIGHT / 10 * binary_digits;
-    }
+    if (calls >= 0)
+        return WEIGHT / 10 * binary_digits(calls);
     if (method->is_function)
         return WEIGHT / 2;
-    uint32_t concrete = 0;
+    uint32_t weight = 0;
     const class_list *classes = classes_running(p, method);
-    EACH_ITEM (cls, *classes) {
-        concrete += (*cls)->instantiated || !(*cls)->dependents.count;
-        if (concrete == MAX_CANDIDATES)
-            break;
+    for (size_t i = 0; i < classes->count && weight < WEIGHT * MAX_CANDIDATES; i++) {
+        const class_info *cls = classes->items[i];
+        if (cls->instantiated || !cls->dependents.count)
+            weight += WEIGHT + WEIGHT / 4 * binary_digits(cls->mentions);
     }
-    return WEIGHT * concrete;
+    return weight;
+}
+
+/* Where methods pass their own selector on, the objects form a tree, and about half of a tree is leaves. */
+static void favour_ends_of_recursion(const guard_stage *stage, const method_list *methods, uint32_t *weights) {
+    uint64_t of_ends = 0, of_others = 0;
+    for (size_t i = 0; i < methods->count; i++) {
+        if (facts_of_method(stage, methods->items[i])->sends_own_selector)
+            of_others += weights[i];
+        else
+            of_ends += weights[i];
+    }
+    if (!of_ends || of_ends >= of_others)
+        return;
+    for (size_t i = 0; i < methods->count; i++)
+        if (!facts_of_method(stage, methods->items[i])->sends_own_selector)
+            weights[i] = weights[i] * of_others / of_ends;
+}
+
+/* What the first `count` tests save, over all the sends. */
+static int64_t saving_of(const guard_stage *stage, const candidates *chosen, size_t count, heat warmth) {
+    int64_t saving = 0, reaching = chosen->others;
+    for (size_t i = 0; i < chosen->count; i++)
+        reaching += chosen->weights[i];
+    for (size_t i = 0; i < count; i++) {
+        bool is_inlined = worth_inlining(facts_of_method(stage, chosen->methods[i]), count, warmth);
+        saving += (int64_t)chosen->weights[i] * (is_inlined ? SAVED_BY_INLINING : SAVED_BY_CALLING);
+        saving -= reaching * TEST_COST;
+        reaching -= chosen->weights[i];
+    }
+    return saving;
+}
+
+static void keep_first(candidates *chosen, size_t count) {
+    while (chosen->count > count)
+        chosen->others += chosen->weights[--chosen->count];
+}
+
+/* Every send that gets past a test has paid for it, so a chain stops where that outweighs what the rest would save. */
+static void shorten_chain(const guard_stage *stage, candidates *chosen, heat warmth) {
+    size_t best = 0;
+    for (size_t count = 1; count <= chosen->count; count++)
+        if (saving_of(stage, chosen, count, warmth) > saving_of(stage, chosen, best, warmth))
+            best = count;
+    if (chosen->count && !best)
+        chosen->why_none = "testing for its methods would cost more than the cache";
+    keep_first(chosen, best);
 }
 
 static const char too_many[] = "it has too many methods";
@@ -109,26 +162,42 @@ static candidates choose_leaves(const guard_stage *stage, const send *s, const m
     return chosen;
 }
 
+static const char *why_not_guarded(program *p, const method_info *method) {
+    if (!method->why_absent)
+        return method->origin ? "its imported methods are too large to inline here, or are not valid here"
+                              : "the methods in sight cannot be called directly from here";
+    return format_text(p->ir.arena, "the method of %s cannot leave %s: %s", method->owner->name, method->origin,
+                       method->why_absent);
+}
+
 static candidates choose_by_sight(const guard_stage *stage, const send *s, const method_list *methods, heat warmth) {
     program *p = stage->program;
     if (!methods->count)
         return (candidates){.why_none = "none of its methods is in sight"};
     if (methods->count > MOST_WEIGHED)
         return (candidates){.why_none = too_many};
+    uint32_t weights[MOST_WEIGHED];
     size_t likely = 0, limit = most_candidates[warmth];
-    EACH_ITEM (method, *methods)
-        likely += likelihood(p, *method) > 0;
+    for (size_t i = 0; i < methods->count; i++) {
+        weights[i] = likelihood(p, methods->items[i]);
+        likely += weights[i] > 0;
+    }
     if (likely > limit)
         return warmth == NEUTRAL ? (candidates){.why_none = too_many} : choose_leaves(stage, s, methods);
 
+    favour_ends_of_recursion(stage, methods, weights);
     candidates chosen = {.why_none = "the methods in sight cannot be called directly from here"};
-    EACH_ITEM (method, *methods) {
-        uint32_t weight = likely ? likelihood(p, *method) : WEIGHT;
-        if (weight && can_guard(s, *method))
-            add_candidate(&chosen, *method, weight, limit);
-        else
+    for (size_t i = 0; i < methods->count; i++) {
+        method_info *method = methods->items[i];
+        uint32_t weight = likely ? weights[i] : WEIGHT;
+        if (weight && can_guard(s, method) && !would_be_copied(stage, method, likely, warmth)) {
+            add_candidate(&chosen, method, weight, limit);
+        } else if (weight) {
             chosen.others += weight;
+            chosen.why_none = why_not_guarded(p, method);
+        }
     }
+    shorten_chain(stage, &chosen, warmth);
     return chosen;
 }
 
@@ -144,10 +213,12 @@ static bool are_few_of_many(const guard_stage *stage, const method_list *methods
 }
 
 /* Whatever the receiver's class, the next method is usually the one above the sender's own. */
-static candidates choose_for_super(const send *s, const method_info *running) {
-    method_info *next = running ? resolve_after(running, s->selector) : NULL;
-    candidates chosen = {.why_none = "the next method is not in sight"};
-    if (next && can_guard(s, next))
+static candidates choose_for_super(const guard_stage *stage, const send *s, const send_context *context) {
+    method_info *next = context->in_method ? resolve_after(context->in_method, s->selector) : NULL;
+    if (!next)
+        return (candidates){.why_none = "the next method is not in sight"};
+    candidates chosen = {.why_none = why_not_guarded(stage->program, next)};
+    if (can_guard(s, next) && !would_be_copied(stage, next, 1, context->warmth))
         add_candidate(&chosen, next, WEIGHT, 1);
     return chosen;
 }
@@ -159,12 +230,12 @@ candidates choose_candidates(const guard_stage *stage, const send *s, const send
     if (warmth <= COLD)
         return (candidates){.why_none = "the send is not expected to run often"};
     if (is_super_send(s))
-        return choose_for_super(s, context->in_method);
+        return choose_for_super(stage, s, context);
     const method_list *methods = likely_classes ? narrow(p, likely_classes, s->selector) : &s->selector->bodies;
     site_profile profile;
     candidates chosen = {0};
     if (read_site_profile(p, s, &profile))
-        chosen = choose_by_profile(s, &profile, most_candidates[warmth]);
+        chosen = choose_by_profile(stage, s, &profile, warmth);
     /* A profile counts all the inlined copies of a send together, so what is known of this copy comes first. */
     if (chosen.count && (!likely_classes || methods->count > chosen.count))
         return chosen;

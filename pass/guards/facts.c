@@ -48,13 +48,14 @@ static bool calls_out(LLVMValueRef instruction) {
 
 static method_facts *weigh_method(program *p, const method_info *method) {
     uint64_t cost = 1;
-    bool is_leaf = !LLVMIsDeclaration(method->code);
+    bool is_leaf = !LLVMIsDeclaration(method->code), sends_own_selector = false;
     EACH_BLOCK (block, method->code)
         EACH_INSTRUCTION (instruction, block) {
             send inner;
             if (read_send(p, instruction, &inner)) {
                 unsigned added = send_cost(inner.selector);
                 cost += added;
+                sends_own_selector |= inner.selector == method->selector && !is_super_send(&inner);
                 is_leaf &= added == TINY_SEND_COST;
             } else {
                 cost += instruction_cost(p, instruction);
@@ -65,6 +66,7 @@ static method_facts *weigh_method(program *p, const method_info *method) {
     facts->inline_cost = cost < GREATEST_COST ? cost : GREATEST_COST;
     facts->frame_size = own_frame(p, method->code, UNKNOWN_FRAME);
     facts->is_leaf = is_leaf;
+    facts->sends_own_selector = sends_own_selector;
     return facts;
 }
 

@@ -14,7 +14,7 @@ void lower_guards(program *); /* lowering.c */
 typedef struct {
     unsigned inline_cost; /* roughly the instructions that inlining it adds */
     uint64_t frame_size;  /* and the bytes of stack */
-    bool is_leaf;
+    bool is_leaf, sends_own_selector;
     LLVMValueRef unmodified; /* a copy of its code from before any guard went in, or NULL */
 } method_facts;
 

@@ -40,6 +40,7 @@ struct class_info {
     class_info *top;           /* its furthest ancestor in sight, or itself */
     class_list mixins, dependents;
     bool final, instantiated, is_meta, is_private;
+    unsigned mentions; /* by this module's instructions */
     bool is_forecast; /* its parent is known only from an import, which may be out of date */
     class_list *family;      /* itself and all that inherit from it */
     const void *visited_for; /* the last search that has met it */

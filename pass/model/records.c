@@ -135,7 +135,8 @@ class_info *class_of_global(program *p, LLVMValueRef global) {
     cls->final = word_at(p, global, offsetof(msv_class, flags)) & MSV_CLASS_FINAL;
     cls->is_private = word_at(p, global, offsetof(msv_class, flags)) & MSV_CLASS_PRIVATE;
     EACH_USE (use, global)
-        cls->instantiated |= LLVMIsAInstruction(LLVMGetUser(use)) != NULL;
+        cls->mentions += LLVMIsAInstruction(LLVMGetUser(use)) != NULL;
+    cls->instantiated = cls->mentions > 0;
     *cls->meta = (class_info){.global = global, .name = cls->name, .is_meta = true, .instantiated = cls->instantiated};
     cls->top = cls;
     cls->meta->top = cls->meta;
