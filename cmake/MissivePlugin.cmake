@@ -34,13 +34,13 @@ function(missive_load_plugin plugin llvm lld)
     # -fplugin lets -mllvm options and ccache see the plugin. The dependency entry recompiles when it changes.
     set(compile "-fplugin=${plugin}" "-fpass-plugin=${plugin}" "SHELL:-Xclang \"-fdepfile-entry=${plugin}\"")
 
-    # CMake's interprocedural optimisation is ThinLTO, which never shows the pass the whole program. These later options
-    # make it full LTO, with the plugin's lld.
+    # CMake's interprocedural optimisation is ThinLTO. It needs the plugin's lld, whose back ends import from every input.
     set(ipo_property INTERPROCEDURAL_OPTIMIZATION)
     set(ipo_for_config "$<TARGET_PROPERTY:${ipo_property}_$<UPPER_CASE:$<CONFIG>>>")
     set(ipo "$<BOOL:$<IF:$<STREQUAL:${ipo_for_config},>,$<TARGET_PROPERTY:${ipo_property}>,${ipo_for_config}>>")
-    set(ipo_compile -flto=full)
-    set(ipo_link -flto=full -fuse-ld=lld "--ld-path=${lld}")
+    set(ipo_compile "")
+    set(ipo_link -fuse-ld=lld "--ld-path=${lld}")
+    list(APPEND compile "$<$<NOT:${ipo}>:$<GENEX_EVAL:$<TARGET_PROPERTY:MISSIVE_IMPORT_OPTIONS>>>")
 
     set(lower_in_linker "SHELL:-Xclang -mllvm -Xclang -missive-lto=auto")
     missive_can_lower_in_linker("${lld}" can_lower)

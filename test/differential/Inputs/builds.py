@@ -4,6 +4,28 @@ from dataclasses import dataclass, field
 
 from files import LIBRARIES, LINKED, VECTOR
 
+
+@dataclass
+class Compilation:
+    flags: list
+    by_gcc: bool = False
+
+
+@dataclass
+class Upgrade:
+    had_other_bodies: bool = False
+    old_flags: list[str] = field(default_factory=list)
+    new: "Compilation | None" = None  # unless it is built as before
+
+
+@dataclass
+class Build:
+    link_flags: list
+    files: dict = field(default_factory=dict)  # a Compilation for each, in the order of linking
+    has_library: bool = False  # the last part is a shared library
+    upgrade: "Upgrade | None" = None
+
+
 UNIFORM = {
     "plain": ["-O0", "-fno-missive-plugin"],
     "O0": ["-O0"],
@@ -16,24 +38,23 @@ UNIFORM = {
     "thin": ["-O2", "-flto=thin"],
     "library": ["-O2", "-fPIC"],
 }
-NAMES = [*UNIFORM, "mixed", "mixed-lto"]
+MIXED = ["mixed", "mixed-lto", "mixed-thin", "mixed-import"]
+
+# In these the last part is a shared library that the other files import from. It is then built again, as it should be.
+# Each gives what was different the first time, and how it is built the second.
+UPGRADES = {
+    "import": Upgrade(),
+    "new-bodies": Upgrade(had_other_bodies=True),
+    "new-offsets": Upgrade(old_flags=["-DOTHER_OFFSETS"]),
+    "new-flags": Upgrade(new=Compilation(["-Os", "-g", "-fexceptions", "-fstack-protector-all"])),
+    "new-compiler": Upgrade(new=Compilation(["-O2"], by_gcc=True)),
+}
+NAMES = [*UNIFORM, *MIXED, *UPGRADES]
 
 VECTOR_FLAGS = {"x86_64": ["-mavx2", "-mfma"], "aarch64": ["-march=armv8.2-a+sve"]}
 STRICT = ["-ffp-contract=off"]
 FUSED = ["-ffp-contract=fast", "-DLOOSE_ARITHMETIC"]
 FAST = ["-ffast-math", "-DLOOSE_ARITHMETIC"]
-
-
-@dataclass
-class Compilation:
-    flags: list
-    by_gcc: bool = False
-
-
-@dataclass
-class Build:
-    link_flags: list
-    files: dict = field(default_factory=dict)  # a Compilation for each, in the order of linking
 
 
 def any_compilation(draw):
@@ -63,7 +84,22 @@ def mixed_build(choose, draw, machine):
     return build
 
 
+def thin_compilation(draw: random.Random) -> Compilation:
+    return Compilation([draw.choice(["-O1", "-O2", "-O2", "-O3", "-Os"]), "-flto=thin"])
+
+
+def importing_compilation(draw: random.Random) -> Compilation:
+    return Compilation([draw.choice(["-O1", "-O2", "-O2", "-O3"]), *draw.choice([[], [], ["-flto"], ["-flto=thin"]])])
+
+
 def plan(name, seed, machine):
-    if name in UNIFORM:
-        return Build(UNIFORM[name], {file: Compilation(UNIFORM[name]) for file in [*LINKED, *LIBRARIES]})
-    return mixed_build(any_compilation if name == "mixed" else lto_compilation, random.Random(seed), machine)
+    if name in MIXED:
+        choose = {"mixed": any_compilation, "mixed-lto": lto_compilation, "mixed-thin": thin_compilation,
+                  "mixed-import": importing_compilation}[name]
+        build = mixed_build(choose, random.Random(seed), machine)
+        build.upgrade = Upgrade(had_other_bodies=True) if name == "mixed-import" else None
+    else:
+        flags = UNIFORM.get(name, ["-O2"])
+        build = Build(flags, {file: Compilation(flags) for file in [*LINKED, *LIBRARIES]}, upgrade=UPGRADES.get(name))
+    build.has_library = name == "library" or build.upgrade is not None
+    return build

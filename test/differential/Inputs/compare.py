@@ -33,7 +33,7 @@ class Comparison:
 
     def processors(self, name):
         """Commands that run a program. Where one file uses the vector unit, it runs with and without one."""
-        is_mixed = name not in builds.UNIFORM
+        is_mixed = name in builds.MIXED
         old = WITHOUT_VECTOR_UNIT[self.compilers.machine]
         if self.options.aarch64:
             emulators = [old, AARCH64_WITH_VECTOR_UNIT] if is_mixed else [old]
@@ -76,7 +76,7 @@ class Comparison:
         folder = self.work / f"from-{seeds[0]}"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        programs = write_batch(folder, seeds, self.options.features)
+        programs = write_batch(folder, seeds, self.options.features, self.options.apart)
         with_libraries = any("libraries" in program.features for program in programs)
         model = self.compilers.build_model(folder, with_libraries)
         done = run([model, self.options.eras])
@@ -112,6 +112,7 @@ def parse_options():
     parser.add_argument("--eras", type=int, default=6, help="how long each program runs; see world/world.c")
     parser.add_argument("--builds", nargs="+", choices=builds.NAMES, default=builds.NAMES)
     parser.add_argument("--features", nargs="*", choices=FEATURES, help="just these, in place of each seed's choice")
+    parser.add_argument("--apart", action="store_true", help="put methods and their senders in different files")
     parser.add_argument("--flag-seed", type=int, help="seeds the mixed builds; by default a batch's first seed")
     parser.add_argument("--old-processor", action="store_true", help="run mixed builds with no vector unit too")
     parser.add_argument("--aarch64", type=Path, metavar="LIB", help="cross-compile, with the libmissive.so in LIB")

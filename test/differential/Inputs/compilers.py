@@ -1,11 +1,13 @@
 """Turns a batch's sources into a program and its libraries, against Missive or against the model."""
 import os
+import random
+import re
 import shlex
 import subprocess
 from pathlib import Path
 
 import builds
-from files import LIBRARIES, LINKED, PARTS
+from files import LIBRARIES, LINKED, PARTS, File
 
 HERE = Path(__file__).resolve().parent
 COMMON = ["-w", f"-I{HERE / 'world'}"]
@@ -32,9 +34,21 @@ def needed_by(file):
     flags = [] if file.is_cxx else ["-Werror=implicit-function-declaration"]
     if file.unwinds:
         flags.append("-fexceptions")
-    if file in LIBRARIES:
-        flags.append("-fPIC")
     return flags
+
+
+def with_other_bodies(source: str) -> str:
+    """An earlier version of a file, in which about half of the methods have other constants and use other fields."""
+    draw = random.Random(source)
+
+    def alter(method: re.Match[str]) -> str:
+        if draw.random() < 0.5:
+            return method[0]
+        body = re.sub(r"(FIELDS\(self\)->\w+)\[([01])\]", lambda field: f"{field[1]}[{1 - int(field[2])}]", method[2])
+        return method[1] + re.sub(r"(?<=[+*] )\d+(?=UL|;| -)", lambda number: str(int(number[0]) + 1), body)
+
+    return re.sub(r"^(MSV_(?:FINAL_|CLASS_)?METHOD\(.*\n)((?:(?!MSV_[A-Z_]*(?:METHOD|FUNCTION)\(|static |void ).*\n)*)",
+                  alter, source, flags=re.M)
 
 
 class Compilers:
@@ -83,23 +97,46 @@ class Compilers:
             added = [f"-fmissive-profile-use={profile}"]
         return self.carry_out(plan, folder / name, added, with_libraries)
 
+    def compile(self, file: File, compilation: builds.Compilation, source: Path, output: str) -> list:
+        compiler = self.gcc if compilation.by_gcc else self.cxx if file.is_cxx else self.cc
+        return [*compiler, *compilation.flags, *needed_by(file), "-c", source, "-o", output]
+
+    def library_commands(self, file: File, compilation: builds.Compilation, source: Path, link: list,
+                         program: Path) -> list[list]:
+        output = f"{program}.{file.stem}.o"
+        return [[*self.compile(file, compilation, source, output), "-fPIC"],
+                [*link, "-shared", output, "-o", f"{program}.{file.stem}.so"]]
+
+    def first_library_commands(self, plan: builds.Build, link: list, program: Path) -> list[list]:
+        file, upgrade = PARTS[-1], plan.upgrade or builds.Upgrade()
+        source = program.parent / file.name
+        if upgrade.had_other_bodies:
+            text, source = source.read_text(), program.parent / f"old-{file.name}"
+            source.write_text(with_other_bodies(text))
+        compilation = builds.Compilation([*plan.files[file].flags, *upgrade.old_flags])
+        return self.library_commands(file, compilation, source, link, program)
+
     def carry_out(self, plan, program, added, with_libraries):
         """Leaves its commands in a script beside the program."""
-        commands, inputs = [], []
         link = [*self.cxx, *plan.link_flags, *added, "-fuse-ld=lld"]
-        for file, compilation in plan.files.items():
-            if file in LIBRARIES and not with_libraries:
-                continue
-            compiler = self.gcc if compilation.by_gcc else self.cxx if file.is_cxx else self.cc
-            output, shared = f"{program}.{file.stem}.o", f"{program}.{file.stem}.so"
-            commands.append([*compiler, *compilation.flags, *added, *needed_by(file), "-c",
-                             program.parent / file.name, "-o", output])
-            is_linked_library = program.name == "library" and file == PARTS[-1]
-            if is_linked_library or file in LIBRARIES:
-                commands.append([*link, "-shared", output, "-o", shared])
-            if file not in LIBRARIES:
-                inputs.append(shared if is_linked_library else output)
+        library, shared = PARTS[-1], f"{program}.{PARTS[-1].stem}.so"
+        commands = self.first_library_commands(plan, link, program) if plan.has_library else []
+        imports = [f"-fmissive-import={shared}"] if plan.upgrade else []
+        inputs = []
+        for file, chosen in plan.files.items():
+            compilation = builds.Compilation([*chosen.flags, *added, *imports], chosen.by_gcc)
+            source = program.parent / file.name
+            if plan.has_library and file == library:
+                inputs.append(shared)
+            elif file not in LIBRARIES:
+                inputs.append(f"{program}.{file.stem}.o")
+                commands.append(self.compile(file, compilation, source, inputs[-1]))
+            elif with_libraries:
+                commands += self.library_commands(file, compilation, source, link, program)
         commands.append([*link, *inputs, *self.world, *(["-rdynamic"] if with_libraries else []), "-o", program])
+        if plan.upgrade and plan.upgrade != builds.Upgrade():
+            commands += self.library_commands(library, plan.upgrade.new or plan.files[library],
+                                              program.parent / library.name, link, program)
         Path(f"{program}.sh").write_text("".join(shlex.join(map(str, command)) + "\n" for command in commands))
         for command in commands:
             run(command)

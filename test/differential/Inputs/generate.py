@@ -5,11 +5,11 @@ from program import Program
 FAST_ENTRIES = 16
 
 
-def write_batch(folder, seeds, features):
+def write_batch(folder, seeds, features, apart):
     programs = []
     for place, seed in enumerate(seeds):
         fast_entries = [2 * seed % FAST_ENTRIES, 2 * seed % FAST_ENTRIES + 1] if 2 * place < FAST_ENTRIES else []
-        programs.append(Program(seed, fast_entries, features))
+        programs.append(Program(seed, fast_entries, features, apart))
     header = ['#include "world.h"', "#ifndef __cplusplus", '#include "values.h"', "#endif"]
     header += [line for program in programs for line in program.header]
     (folder / "programs.h").write_text("\n".join(header) + "\n")

@@ -51,7 +51,8 @@ class Selector:
 
 
 class Program:
-    def __init__(self, seed, fast_entries, features=None):
+    def __init__(self, seed, fast_entries, features=None, apart=False):
+        """If `apart`, most methods are in the last of the parts, and the entry points in the others."""
         self.random = random.Random(seed)
         self.seed, self.name = seed, f"p{seed}"
         drawn = [feature for feature in FEATURES if self.chance(0.4)]
@@ -60,6 +61,9 @@ class Program:
         self.header, self.code, self.set_up = [], defaultdict(list), defaultdict(list)
         self.counts = defaultdict(int)
         self.home, self.scatter = self.random.choice(PARTS), self.random.choice([0, 0, 0.1, 0.7])
+        self.apart = apart
+        if apart:
+            self.home = PARTS[-1]
         self.declare_selectors(list(fast_entries))
         self.declare_classes()
         self.routines = Values(self).routines if "values" in self.features else []
@@ -268,6 +272,8 @@ class Program:
 
     def define_entries(self):
         files = [self.c_file() for _ in range(self.random.choice([1, 1, 1, 2]))]
+        if self.apart:
+            files = [self.random.choice(PARTS[:-1]) for _ in files]
         if "exceptions" in self.features:
             files.append(CXX)
         casts = "".join(f"{cls.name} *as_{cls.name} = MSV_CAST({cls.name}, instance);\n" for cls in self.typed)

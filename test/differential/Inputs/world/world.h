@@ -28,8 +28,13 @@ typedef word risk; /* an argument that is odd if every frame up to a catch can b
 
 /* Every generated class has these, and code uses no others. */
 typedef struct {
+#ifdef OTHER_OFFSETS /* in a library's old version, which never runs */
+    link_to links[2] __attribute__((aligned(16)));
+    word words[2];
+#else
     word words[2] __attribute__((aligned(16)));
     link_to links[2];
+#endif
     double reals[2];
     float singles[2];
     tiny tinies[2];

@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.21)
+project(Toolkit C)
+find_package(Missive REQUIRED)
+
+add_library(toolkit SHARED toolkit.c)
+target_link_libraries(toolkit PUBLIC Missive::Missive)
+add_library(Toolkit::Toolkit ALIAS toolkit)
+add_library(umbrella INTERFACE)
+target_link_libraries(umbrella INTERFACE Toolkit::Toolkit)
+
+foreach(program app abstaining thin)
+    add_executable(${program} main.c)
+    target_link_libraries(${program} umbrella)
+endforeach()
+set_target_properties(abstaining PROPERTIES MISSIVE_IMPORT OFF)
+set_target_properties(thin PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+
+# Two static libraries that link each other, and a program that is not compiled with the plugin.
+file(CONFIGURE OUTPUT empty.c CONTENT "int main(void) { return 0; }\n")
+foreach(library left right)
+    add_library(${library} STATIC ${CMAKE_BINARY_DIR}/empty.c)
+    target_link_libraries(${library} PRIVATE toolkit)
+endforeach()
+target_link_libraries(left PRIVATE right)
+target_link_libraries(right PRIVATE left)
+add_executable(outsider ${CMAKE_BINARY_DIR}/empty.c)
+target_link_libraries(outsider left)
