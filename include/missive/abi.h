@@ -181,16 +181,17 @@ typedef struct {
     uint64_t shortcut;      /* the offset of an accessor's field, or the bytes of a constant's value */
 } msv_method_record;
 
-/* Says that a file's sends test for a method. With one method, they test for its content, and the record stands for all of
- * that selector's. With more, they test for this record, which holds in a class that has every one of the methods. */
+/* Says which methods a file's sends test for. A plain guard tests for any one of its methods, all of one selector, by content.
+ * A merged guard tests for its first method and all the rest, its companions, by the address of this record. */
 typedef struct {
     uint32_t tag;
-    uint16_t near_guard; /* 1 plus the index of the near guard that those sends try first, or 0 */
-    uint16_t count;      /* of the msv_expected_methods that follow: the guarded one, and then its companions */
-    msv_key key;         /* set by the runtime: where to probe if another guard has the near one */
+    bool is_merged;
+    uint8_t near_guard; /* 1 plus the index of the near guard that those sends try first, or 0 */
+    uint16_t count;     /* of the msv_expected_methods that follow */
+    msv_key key;        /* set by the runtime: where to probe if another guard has the near one */
 } msv_guard_record;
 typedef struct {
-    msv_declaration *declaration;
+    msv_declaration *declaration; /* in a plain guard, only the first has one */
     uint64_t content;
     const msv_names *names; /* as in a method's record */
 } msv_expected_method;
@@ -216,7 +217,8 @@ struct msv_class {
     uint32_t mask;
     uint32_t instance_alignment;
     const msv_method *const *fast; /* MSV_FAST_ENTRIES of them, each NULL or what a full lookup gives now */
-    uint64_t near_guards[MSV_NEAR_GUARDS]; /* each is 0, or what the sends of a guard that holds test for */
+    /* What the sends of some guards test for, one load away. One is 0 only if no guard that holds has a claim to it. */
+    uint64_t near_guards[MSV_NEAR_GUARDS];
     struct msv_class_state *state;
     void *object; /* the one object whose own methods this class holds, or NULL */
     msv_class *parent;
@@ -224,7 +226,7 @@ struct msv_class {
     size_t instance_size;
     uint32_t flags;
     bool unused;
-    bool has_far_guards; /* set once a guard that holds has found its near guard taken */
+    bool spare;
     bool mixed_in;       /* set once any class has had this one as a mixin */
     bool trailing_bytes; /* set once an instance has had any */
 };

@@ -2,7 +2,7 @@
  * Before:        %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, ptr null, i1 false)
  *                br i1 (%found == @missive.ticket), label %circle, label %fallback
  * After:         br i1 (%class.near_guards[3] == content), label %circle, label %far   ; once for each candidate
- *        far:    br i1 %class.has_far_guards, label %probe, label %fallback
+ *        far:    br i1 (%class.near_guards[3] != 0), label %probe, label %fallback
  *        probe:  br i1 (%entry.key == %key), label %method, label %fallback
  *        method: br i1 (%entry.method.content == content), label %circle, label %fallback
  * So a guard that has lost its near one to another costs a few instructions, and its method still runs inlined.
@@ -10,6 +10,8 @@
  * The tests only feed a phi in the marker's place. LLVM's jump threading then takes each straight to its arm. */
 #include "caches/caches.h"
 #include "guards.h"
+
+enum { SHORT_CHAIN = 2 };
 
 /* A ticket that the marker is compared with. */
 typedef struct {
@@ -55,8 +57,7 @@ static void list_comparisons(lowering *work, LLVMValueRef marker) {
 static LLVMValueRef build_content(ir_context *ir, const ticket_terms *terms) {
     if (terms->content)
         return terms->content;
-    size_t offset = sizeof(msv_guard_record) + offsetof(msv_expected_method, content);
-    return LLVMBuildLoad2(ir->builder, ir->i64, build_offset(ir, terms->record, offset), "content");
+    return LLVMBuildLoad2(ir->builder, ir->i64, build_offset(ir, terms->record, terms->content_offset), "content");
 }
 
 /* If the words are equal, the phi gets the ticket. Building goes on where they are not. */
@@ -70,22 +71,50 @@ static void build_test(const lowering *work, const comparison *candidate, LLVMVa
     build_at_end(ir, next);
 }
 
+/* Building goes on where the condition fails. */
+static void give_up_if(const lowering *work, LLVMValueRef condition, uint32_t odds_against) {
+    ir_context *ir = &work->program->ir;
+    LLVMBasicBlockRef test = LLVMGetInsertBlock(ir->builder), next = add_block_after(ir, test, "");
+    build_branch(ir, condition, LLVMGetInstructionParent(work->found), next, 1, odds_against);
+    add_incoming(work->found, LLVMConstNull(ir->ptr), test);
+    build_at_end(ir, next);
+}
+
+/* `words` gets each near guard that the candidates have, by its number. Gives what is 0 if none of them holds, even as a far
+ * guard, or NULL if some have no near guard to tell by. */
+static LLVMValueRef build_near_loads(const lowering *work, LLVMValueRef *words) {
+    ir_context *ir = &work->program->ir;
+    LLVMValueRef any = NULL;
+    bool all_are_near = true;
+    EACH_ITEM (each, work->comparisons) {
+        unsigned number = each->terms.near_guard;
+        all_are_near &= number > 0;
+        if (!number || words[number])
+            continue;
+        size_t offset = offsetof(msv_class, near_guards) + (number - 1) * sizeof(uint64_t);
+        words[number] = build_shared_load(ir, ir->i64, work->cls, offset, "near");
+        any = any ? LLVMBuildOr(ir->builder, any, words[number], "") : words[number];
+    }
+    finish_acquiring(ir);
+    return all_are_near ? any : NULL;
+}
+
+/* Once a library has been upgraded, a long chain of its methods may fail in every send. So that is asked first. */
 static void build_near_tests(const lowering *work) {
     ir_context *ir = &work->program->ir;
-    LLVMValueRef words[MSV_NEAR_GUARDS] = {0};
+    LLVMValueRef words[MSV_NEAR_GUARDS + 1] = {0}, any = build_near_loads(work, words);
+    bool asks_first = work->comparisons.count > SHORT_CHAIN && work->comparisons.items[0].terms.may_change;
+    if (any && asks_first)
+        give_up_if(work, LLVMBuildIsNull(ir->builder, any, ""), ALMOST_ALWAYS);
     EACH_ITEM (each, work->comparisons) {
         const ticket_terms *terms = &each->terms;
         if (!terms->near_guard)
             continue;
-        size_t index = terms->near_guard - 1;
-        if (!words[index]) {
-            size_t offset = offsetof(msv_class, near_guards) + index * sizeof(uint64_t);
-            words[index] = build_shared_load(ir, ir->i64, work->cls, offset, "near");
-            finish_acquiring(ir);
-        }
         LLVMValueRef expected = terms->is_merged ? LLVMConstPtrToInt(terms->record, ir->i64) : build_content(ir, terms);
-        build_test(work, each, words[index], expected);
+        build_test(work, each, words[terms->near_guard], expected);
     }
+    if (any && !asks_first)
+        give_up_if(work, LLVMBuildIsNull(ir->builder, any, ""), 1);
 }
 
 /* Tests for those comparisons that share `leader`'s key, or for all if that is NULL. Building goes on where none holds. */
@@ -111,12 +140,6 @@ static void build_probe(const lowering *work, LLVMValueRef key, const comparison
 
 static void build_far_tests(const lowering *work) {
     ir_context *ir = &work->program->ir;
-    LLVMBasicBlockRef test = LLVMGetInsertBlock(ir->builder), far = add_block_after(ir, test, "guard.far");
-    LLVMValueRef has_any = build_relaxed_load(ir, ir->i8, work->cls, offsetof(msv_class, has_far_guards), "");
-    build_branch(ir, LLVMBuildIsNull(ir->builder, has_any, ""), LLVMGetInstructionParent(work->found), far, 1, 1);
-    add_incoming(work->found, LLVMConstNull(ir->ptr), test);
-
-    build_at_end(ir, far);
     bool has_probed_for_plain = false;
     EACH_ITEM (each, work->comparisons) {
         if (!each->terms.is_merged && has_probed_for_plain)

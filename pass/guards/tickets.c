@@ -1,21 +1,28 @@
 /* Tickets: tell the runtime which methods the module's sends test for, and tell lowering.c how to test.
- *     @missive.guarded = { tag, near guard, 2, key, {@msv_declaration_x, content}, {@msv_declaration_y, content} }
- *     @missive.ticket  = { @missive.guarded, content }
- * A method gets a record of its own if it has companions, or if its content is only known at load. The other methods of a
- * selector share one. Nothing here refers to an imported record, and no ticket outlasts the lowering. */
+ *     @missive.guarded = { tag, merged, near guard, 2, key, {@msv_declaration_x, content}, {@msv_declaration_y, content} }
+ *     @missive.ticket  = { @missive.guarded, the method's place in it, whether it may change }
+ * A method with companions has a merged record of its own. A selector's other methods share a plain one.
+ * Nothing here refers to an imported record, and no ticket outlasts the lowering. */
 #include "guards.h"
 
 #define TICKET_NAME "missive.ticket"
 
-enum { TICKET_RECORD, TICKET_CONTENT, TICKET_FIELDS };
+typedef struct {
+    const msv_guard_record *record;
+    uint32_t place, may_change;
+} ticket_layout;
 
 static LLVMValueRef make_struct(program *p, LLVMValueRef *fields, size_t count) {
     return LLVMConstStructInContext(p->ir.context, fields, count, false);
 }
 
+static LLVMValueRef make_terms(program *p, LLVMValueRef record, size_t place, bool may_change) {
+    LLVMValueRef fields[] = {record, LLVMConstInt(p->ir.i32, place, false), LLVMConstInt(p->ir.i32, may_change, false)};
+    return make_struct(p, fields, LENGTH(fields));
+}
+
 LLVMValueRef add_ticket(program *p) {
-    LLVMValueRef blank[] = {[TICKET_RECORD] = LLVMConstNull(p->ir.ptr), [TICKET_CONTENT] = LLVMConstNull(p->ir.i64)};
-    LLVMValueRef ticket = add_global(&p->ir, TICKET_NAME, make_struct(p, blank, TICKET_FIELDS), false);
+    LLVMValueRef ticket = add_global(&p->ir, TICKET_NAME, make_terms(p, LLVMConstNull(p->ir.ptr), 0, false), false);
     LLVMSetExternallyInitialized(ticket, true); /* so LLVM leaves it whole */
     return ticket;
 }
@@ -30,43 +37,57 @@ static LLVMValueRef publish_content(program *p, const method_info *method) {
     return address;
 }
 
-static LLVMValueRef make_expected_method(program *p, const method_info *method, LLVMValueRef content) {
-    LLVMValueRef fields[] = {method->declaration->record, content,
-                             method->names ? method->names : LLVMConstNull(p->ir.ptr)};
+static LLVMValueRef make_expected_method(program *p, const method_info *method, bool names_selector) {
+    LLVMValueRef null = LLVMConstNull(p->ir.ptr);
+    LLVMValueRef fields[] = {names_selector ? method->declaration->record : null, publish_content(p, method),
+                             method->names ? method->names : null};
     return make_struct(p, fields, LENGTH(fields));
 }
 
-static LLVMValueRef add_record(program *p, const guarded_method *guarded, LLVMValueRef content, unsigned near_guard) {
+static LLVMValueRef add_record(program *p, const method_list *methods, bool is_merged, unsigned near_guard) {
     ir_context *ir = &p->ir;
     value_list fields = {0};
     APPEND(ir->arena, fields, LLVMConstInt(ir->i32, MSV_TAG(MSV_RECORD_GUARD), false));
-    APPEND(ir->arena, fields, LLVMConstInt(ir->i16, near_guard, false));
-    APPEND(ir->arena, fields, LLVMConstInt(ir->i16, 1 + guarded->companions.count, false));
+    APPEND(ir->arena, fields, LLVMConstInt(ir->i8, is_merged, false));
+    APPEND(ir->arena, fields, LLVMConstInt(ir->i8, near_guard, false));
+    APPEND(ir->arena, fields, LLVMConstInt(ir->i16, methods->count, false));
     APPEND(ir->arena, fields, LLVMConstNull(ir->i64));
-    APPEND(ir->arena, fields, make_expected_method(p, guarded->method, content));
-    EACH_ITEM (companion, guarded->companions)
-        APPEND(ir->arena, fields, make_expected_method(p, *companion, publish_content(p, *companion)));
+    for (size_t i = 0; i < methods->count; i++)
+        APPEND(ir->arena, fields, make_expected_method(p, methods->items[i], is_merged || i == 0));
     return add_global(ir, "missive.guarded", make_struct(p, fields.items, fields.count), false);
+}
+
+static void write_ticket(program *p, const guarded_method *guarded, LLVMValueRef record, size_t place) {
+    LLVMSetInitializer(guarded->ticket, make_terms(p, record, place, guarded->method->may_change));
+}
+
+static LLVMValueRef add_merged_record(program *p, const guarded_method *guarded, unsigned near_guard) {
+    method_list methods = {0};
+    APPEND(p->ir.arena, methods, guarded->method);
+    EACH_ITEM (companion, guarded->companions)
+        APPEND(p->ir.arena, methods, *companion);
+    LLVMValueRef record = add_record(p, &methods, true, near_guard);
+    write_ticket(p, guarded, record, 0);
+    return record;
 }
 
 static void write_selector(guard_stage *stage, const near_choice *choice, value_list *records) {
     program *p = stage->program;
-    LLVMValueRef shared = NULL;
-    EACH_ITEM (each, facts_of_selector(stage, choice->selector)->guarded) {
-        const guarded_method *guarded = *each;
-        if (!LLVMGetFirstUse(guarded->ticket))
+    method_list plain = {0};
+    EACH_ITEM (guarded, facts_of_selector(stage, choice->selector)->guarded) {
+        if (!LLVMGetFirstUse((*guarded)->ticket))
             continue;
-        bool is_merged = guarded->companions.count > 0, can_share = !is_merged && !guarded->method->names;
-        LLVMValueRef content = publish_content(p, guarded->method), record = can_share ? shared : NULL;
-        if (!record) {
-            record = add_record(p, guarded, content, is_merged ? choice->merged : choice->plain);
-            APPEND(p->ir.arena, *records, record);
-        }
-        if (can_share)
-            shared = record;
-        LLVMValueRef terms[] = {[TICKET_RECORD] = record, [TICKET_CONTENT] = content};
-        LLVMSetInitializer(guarded->ticket, make_struct(p, terms, TICKET_FIELDS));
+        if ((*guarded)->companions.count)
+            APPEND(p->ir.arena, *records, add_merged_record(p, *guarded, choice->merged));
+        else
+            APPEND(p->ir.arena, plain, (*guarded)->method);
     }
+    if (!plain.count)
+        return;
+    LLVMValueRef record = add_record(p, &plain, false, choice->plain);
+    APPEND(p->ir.arena, *records, record);
+    for (size_t i = 0; i < plain.count; i++)
+        write_ticket(p, mark_guarded(stage, plain.items[i]), record, i);
 }
 
 void write_tickets(guard_stage *stage) {
@@ -88,16 +109,21 @@ static bool is_ticket(LLVMValueRef value) {
 }
 
 bool read_ticket(program *p, LLVMValueRef ticket, ticket_terms *terms) {
-    LLVMValueRef record = is_ticket(ticket) ? bridge_read_initializer(ticket, 0, p->ir.ptr) : NULL;
-    size_t names_offset = sizeof(msv_guard_record) + offsetof(msv_expected_method, names);
-    LLVMValueRef names = bridge_read_initializer(record, names_offset, p->ir.ptr);
+    if (!is_ticket(ticket))
+        return false;
+    LLVMValueRef record = bridge_read_initializer(ticket, offsetof(ticket_layout, record), p->ir.ptr);
+    size_t place = number_at(ticket, offsetof(ticket_layout, place), p->ir.i32);
+    size_t expected = sizeof(msv_guard_record) + place * sizeof(msv_expected_method);
+    LLVMValueRef names = bridge_read_initializer(record, expected + offsetof(msv_expected_method, names), p->ir.ptr);
     if (!names)
         return false;
-    *terms = (ticket_terms){
-        .record = record,
-        .content = LLVMIsNull(names) ? bridge_read_initializer(ticket, sizeof(void *), p->ir.i64) : NULL,
-        .near_guard = number_at(record, offsetof(msv_guard_record, near_guard), p->ir.i16),
-        .is_merged = number_at(record, offsetof(msv_guard_record, count), p->ir.i16) > 1};
+    *terms = (ticket_terms){.record = record,
+                            .content_offset = expected + offsetof(msv_expected_method, content),
+                            .near_guard = number_at(record, offsetof(msv_guard_record, near_guard), p->ir.i8),
+                            .is_merged = number_at(record, offsetof(msv_guard_record, is_merged), p->ir.i8),
+                            .may_change = number_at(ticket, offsetof(ticket_layout, may_change), p->ir.i32)};
+    if (LLVMIsNull(names))
+        terms->content = bridge_read_initializer(record, terms->content_offset, p->ir.i64);
     return terms->near_guard <= MSV_NEAR_GUARDS;
 }
 

@@ -230,16 +230,6 @@ static declaration_info *declaration_set_for(program *p, LLVMValueRef record, LL
     return NULL;
 }
 
-/* NULL if it is absent. */
-static const char *text_attribute(program *p, LLVMValueRef function, const char *key) {
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key, strlen(key));
-    if (!attribute)
-        return NULL;
-    unsigned length = 0;
-    const char *text = LLVMGetStringAttributeValue(attribute, &length);
-    return length ? format_text(p->ir.arena, "%.*s", (int)length, text) : "";
-}
-
 static void read_method(program *p, LLVMValueRef record, bool is_function) {
     uint32_t flags = word_at(p, record, offsetof(msv_method, flags));
     class_info *cls = class_at(p, record, offsetof(msv_method_record, self_class));
@@ -265,9 +255,9 @@ static void read_method(program *p, LLVMValueRef record, bool is_function) {
                                 .guardable = is_exact(code),
                                 .hash = content,
                                 .names = names,
-                                .origin = text_attribute(p, code, IMPORT_ORIGIN),
-                                .why_absent = text_attribute(p, code, IMPORT_STAYS),
-                                .may_change = text_attribute(p, code, IMPORT_MAY_CHANGE) != NULL});
+                                .origin = get_text_attribute(&p->ir, code, IMPORT_ORIGIN),
+                                .why_absent = get_text_attribute(&p->ir, code, IMPORT_STAYS),
+                                .may_change = get_text_attribute(&p->ir, code, IMPORT_MAY_CHANGE) != NULL});
 }
 
 static void read_final(program *p, LLVMValueRef record) {

@@ -92,9 +92,9 @@ static inline msv_reading msv_read_slot(const msv_class *cls, const msv_selector
 /* guards.c, all locked */
 bool msv_add_guard(msv_guard_record *record);
 void msv_withdraw_guard(const msv_guard_record *record);    /* its sends may still run; it need not have been added */
-void msv_forget_guard(const msv_guard_record *record);      /* they will never run again */
+void msv_forget_guard(msv_guard_record *record);      /* they will never run again */
 void msv_fill_guards(msv_class *cls, msv_class_slot *slot); /* for an ordinary slot, once it has its method */
-void msv_clear_near_guards(msv_class *cls, const msv_selector *selector, const msv_method *method);
+void msv_clear_near_guards(msv_class *cls, const msv_method *method);
 bool msv_guard_vouches_for(const msv_method *method, const msv_selector *companion); /* any guard for the method */
 
 /* An accessor's word has the selector's key and the field's offset together, so a send need not match the entry's key. */

@@ -20,7 +20,7 @@ static void retire_selector(msv_class *cls, const msv_selector *selector) {
         msv_clear_fast_entries(cls, selector);
     msv_class_slot *slot = msv_find_slot(cls, msv_question_for(selector, NULL));
     if (slot && msv_has_method(slot))
-        msv_clear_near_guards(cls, selector, slot->shown.method);
+        msv_clear_near_guards(cls, slot->shown.method);
     retire_with_siblings(cls, slot);
 }
 

@@ -1,6 +1,7 @@
 /* The cache protocol of runtime/dispatch/, probe.h and pass/caches/, with one step for each shared access.
  *
- * Two threads send one selector to class A, each through a way, the table or a guard, while a third replaces A's method.
+ * Two threads send one selector to class A, each through a way, the table, a constant or a guard, while a third replaces
+ * A's method.
  * A fourth either fills the same way for class B, or sends A another selector, which makes A's table grow. A may have the
  * address of a dead class, which the way still holds, and whose slot is in the pool.
  *
@@ -14,14 +15,13 @@
 #define OTHER 2
 #define GUARDED 1  /* A's methods for the site's selector are numbered as they are set, and guards test for the first */
 #define FOREIGN 99 /* any other method */
-#define VACATED 98
 
 byte slot_isa[4], slot_version[4], slot_method[4];
 byte slot_of_a, pooled, slots_made, last_version;
 byte way_isa, way_slot, way_version;
 
 /* The first table is entry 0. The second is entries 1 and 2, which are OTHER's and SENT's. */
-byte entry_key[3], entry_method[3] = FOREIGN, entry_guard[3];
+byte entry_key[3], entry_method[3] = FOREIGN, entry_accessor[3], entry_constant[3] = FOREIGN;
 byte entries, mask, near_guard;
 #define GROWN 1
 #ifdef OUTGROWN_ENTRY_RETIRED
@@ -67,10 +67,13 @@ inline fill_entry(index, answer) {
     entry_method[index] = answer;
     entry_key[index] = SENT;
 #endif
-    if
-    :: answer == GUARDED -> entry_guard[index] = GUARDED; near_guard = GUARDED
-    :: else
-    fi
+#ifdef ACCESSOR_BEFORE_CONSTANT
+    entry_accessor[index] = SENT;
+    entry_constant[index] = answer
+#else
+    entry_constant[index] = answer;
+    entry_accessor[index] = SENT
+#endif
 }
 
 /* A lookup function is asked without the lock, so its answer is cached only if the class has not changed meanwhile. */
@@ -93,7 +96,8 @@ inline resolve() {
             leave();
             enter();
 #endif
-            fill_entry(entries + mask, method)
+            fill_entry(entries + mask, method);
+            near_guard = method
         :: else
         fi;
         version = slot_version[slot]
@@ -141,7 +145,7 @@ inline miss() {
     fi
 }
 
-/* Each of these three leaves NONE in `method` unless it hits. */
+/* Each of these four leaves NONE in `method` unless it hits. */
 inline try_way() {
     method = NONE;
 #ifdef HIT_WAY_VERSION_BEFORE_ISA
@@ -187,13 +191,21 @@ inline try_entry() {
 #endif
 }
 
+/* A far guard reads just as try_entry does. */
 inline try_guard() {
     method = NONE;
-    seen = near_guard;
     if
-    :: seen == GUARDED -> method = GUARDED
-    :: seen == NONE
-    :: else -> find_entry(); method = entry_guard[slot]
+    :: near_guard == GUARDED -> method = GUARDED
+    :: else
+    fi
+}
+
+inline try_constant() {
+    method = NONE;
+    find_entry();
+    if
+    :: entry_accessor[slot] == SENT -> method = entry_constant[slot]
+    :: else
     fi
 }
 
@@ -204,6 +216,7 @@ proctype sender() {
     :: try_way()
     :: try_entry()
     :: try_guard()
+    :: try_constant()
     fi;
     if
     :: atomic { method == NONE -> seen = 0 }; miss()
@@ -215,10 +228,10 @@ proctype sender() {
 proctype changer() {
     atomic { enter(); defined++; stamp++ };
 #ifndef NEAR_GUARD_KEPT
-    near_guard = (near_guard == NONE -> NONE : VACATED);
+    near_guard = NONE;
 #endif
-#ifndef GUARD_KEPT
-    entry_guard[ENTRY_TO_RETIRE] = NONE;
+#ifndef ACCESSOR_KEPT
+    entry_accessor[ENTRY_TO_RETIRE] = NONE;
 #endif
     entry_key[ENTRY_TO_RETIRE] = NONE;
     slot_version[slot_of_a] = RETIRED;
