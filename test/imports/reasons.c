@@ -94,6 +94,6 @@ CASE(uses_frame, 4, return identity(__builtin_return_address(0));)
 // CHECK: send of uses_assembly: not inlined: {{.*}}it has inline assembly
 CASE(uses_assembly, 6, __asm__ volatile("nop"); return n;)
 // CHECK: send of cleans_up: not inlined: {{.*}}it has code that runs when an exception passes
-CASE(cleans_up, 4, long local __attribute__((cleanup(clean_up))) = n; return identity(self);)
+CASE(cleans_up, 4, long local __attribute__((cleanup(clean_up), unused)) = n; return identity(self);)
 // CHECK: send of is_large: not inlined: {{.*}}it is too large
 CASE(is_large, 6, TEN(TEN(exported += identity(self);)) return n;)
