@@ -30,16 +30,17 @@ void adopt_relays(program *); /* and in it */
 
 /* ---- The rest is what their parts share. ---- */
 
-/* reach.c: all that a body or a relay refers to, in the order in which it first does. */
+/* reach.c: all that a body or a declaration refers to, in the order in which it first does. */
 typedef struct {
     value_list copied;  /* the root, and then the private things that go with it */
     value_list outside; /* the rest, of which some are */
     value_list named;   /* those whose addresses are part of the content */
+    size_t instructions;
     bool needs_library; /* code generation may make it call libm or libatomic */
     const char *why_not;
 } reach;
 reach reach_of_body(program *, LLVMValueRef code);
-reach reach_of_relay(program *, LLVMValueRef declaration_record);
+reach reach_of_declaration(program *, LLVMValueRef record);
 
 /* plain.c */
 void make_plain(program *, LLVMValueRef function);
@@ -54,7 +55,7 @@ const char *selector_label(program *, const selector_info *); /* the same in eve
 const char *name_in_label(const char *label);
 declaration_info *declaration_named_by(program *, LLVMValueRef relay_or_record);
 const char *cut_body(program *, const reach *);
-const char *cut_relay(program *, const declaration_info *); /* NULL if it cannot travel */
+const char *cut_declaration(program *, const declaration_info *); /* NULL if it cannot travel */
 uint64_t content_of(program *, const char *selector, const char *unit);
 LLVMValueRef add_names(program *, const value_list *addresses); /* NULL if there are none */
 
@@ -70,7 +71,10 @@ typedef LIST(char) bundle_writer;
 void write_text(program *, bundle_writer *, const char *text);
 void write_number(program *, bundle_writer *, uint64_t number);
 bundle_writer begin_bundle(program *);
-void store_bundle(program *, const bundle_writer *, bool in_section);
+byte_span seal_bundle(program *, const bundle_writer *);
+bool is_for_shared_library(program *);
+void store_in_section(program *, byte_span bundle);
+void store_in_bitcode(program *, byte_span bundle); /* which also marks the module as exported */
 bool has_bundle(program *);
 
 typedef struct {
@@ -90,7 +94,7 @@ enum {
     ITEM_INSTANCES, /* class */
     ITEM_MIXIN,     /* class, mixin */
     ITEM_BODY,      /* unit */
-    ITEM_RELAY,     /* selector, unit */
+    ITEM_DECLARATION, /* selector, unit */
     ITEM_METHOD     /* class, selector, flags, the size of self, the body's number or 0, why it stays, final symbol */
 };
 enum { LOCAL_CLASS = ' ' };
@@ -103,7 +107,7 @@ typedef struct {
     bool is_shared_library;
     bool is_in_lto;   /* it is bitcode that this link reads, so its types are the program's */
     bool is_certain;  /* and the link is sure to have it as it is, with every symbol that it names */
-    bridge_map *relays; /* units, by key_of_text of their selectors */
+    bridge_map *declarations; /* units, by key_of_text of their selectors */
     uint64_t checksum;
 } known_bundle;
 
@@ -143,6 +147,7 @@ const void *key_of_text(const char *text);
 typedef struct {
     LLVMValueRef relay, record;
     const char *selector;
+    bool is_stand_in; /* so only plain sends are fast by it */
 } relay_pair;
 typedef LIST(relay_pair) relay_list;
 typedef struct {
@@ -156,7 +161,13 @@ typedef struct {
 /* relays.c */
 importer begin_importing(program *);
 void note_sent(importer *, relay_pair);
-relay_pair find_relay(importer *, const char *selector, LLVMValueRef wanted, const char *unit); /* NULLs if it fails */
+
+/* One that can take the place of `wanted`, or NULLs. Given the unit of a declaration, it may be a stand-in. */
+relay_pair find_relay(importer *, const char *selector, LLVMValueRef wanted, const char *unit);
+bool has_only_plain_sends(program *, LLVMValueRef relay);
+
+/* stand_ins.c */
+void build_stand_in(program *, LLVMValueRef relay, LLVMValueRef declaration);
 
 /* paste.c */
 typedef struct {
@@ -164,7 +175,8 @@ typedef struct {
     const char *why_not;
 } pasted_body;
 LLVMValueRef bring(importer *, LLVMValueRef global);
-LLVMValueRef paste_copies(importer *, const reach *, bridge_map *globals, LLVMValueRef function, LLVMValueRef model);
+LLVMValueRef bring_function(importer *, LLVMValueRef original, LLVMValueRef model); /* blank, with the model's types */
+bool paste_copies(importer *, const reach *, bridge_map *globals); /* false if it cannot bind what is outside */
 pasted_body paste_body(importer *, const known_method *, LLVMValueRef relay);
 void sweep_imports(importer *);
 

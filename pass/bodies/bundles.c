@@ -43,7 +43,7 @@ static const char *digits_of(bridge_arena *arena, uint64_t checksum) {
     return format_text(arena, "%0*" PRIx64, CHECKSUM_DIGITS, checksum);
 }
 
-static byte_span seal(program *p, const bundle_writer *texts) {
+byte_span seal_bundle(program *p, const bundle_writer *texts) {
     byte_span packed = bridge_compress(p->ir.arena, (byte_span){texts->items, texts->count});
     bundle_sizes sizes = {packed.size, texts->count};
     bundle_writer checked = {0}, sealed = {0};
@@ -59,25 +59,23 @@ static byte_span seal(program *p, const bundle_writer *texts) {
 
 static bool has_flag(program *p, const char *name) { return LLVMGetModuleFlag(p->ir.module, name, strlen(name)); }
 
+bool is_for_shared_library(program *p) { return has_flag(p, "PIC Level") && !has_flag(p, "PIE Level"); }
+
 /* Only assembly can make a section that is not loaded. Code that cannot go in a shared library gets one that linkers leave
  * out. It has a name of its own, since full LTO may join both kinds in one file. */
-static void add_section(program *p, byte_span bytes) {
-    bool is_for_library = has_flag(p, "PIC Level") && !has_flag(p, "PIE Level");
+void store_in_section(program *p, byte_span bytes) {
     char *escaped = bridge_allocate(p->ir.arena, bytes.size * strlen("\\377") + 1), *end = escaped;
     for (size_t i = 0; i < bytes.size; i++)
         end += sprintf(end, "\\%o", (unsigned char)bytes.start[i]);
-    const char *section = is_for_library ? BUNDLE_SECTION ",\"\"" : BUNDLE_SECTION ".unlinked,\"e\"";
+    const char *section = is_for_shared_library(p) ? BUNDLE_SECTION ",\"\"" : BUNDLE_SECTION ".unlinked,\"e\"";
     const char *assembly =
         format_text(p->ir.arena, ".pushsection %s,%%progbits\n.ascii \"%s\"\n.popsection", section, escaped);
     LLVMAppendModuleInlineAsm(p->ir.module, assembly, strlen(assembly));
 }
 
 /* Bitcode keeps the strings of its metadata byte for byte. */
-void store_bundle(program *p, const bundle_writer *texts, bool in_section) {
-    byte_span sealed = texts ? seal(p, texts) : (byte_span){"", 0};
-    add_named_text(&p->ir, metadata_name, sealed);
-    if (in_section)
-        add_section(p, sealed);
+void store_in_bitcode(program *p, byte_span bytes) {
+    add_named_text(&p->ir, metadata_name, bytes);
     p->changed = true;
 }
 

@@ -76,9 +76,9 @@ static void read_mixin(bundle_parser *parser) {
     APPEND(parser->files->arena, mixin->dependents, cls);
 }
 
-static void read_relay(bundle_parser *parser) {
+static void read_declaration(bundle_parser *parser) {
     const char *selector = read_text(&parser->reader), *unit = read_text(&parser->reader);
-    bridge_put(parser->bundle->relays, key_of_text(selector), (void *)unit);
+    bridge_put(parser->bundle->declarations, key_of_text(selector), (void *)unit);
 }
 
 static void read_method(bundle_parser *parser) {
@@ -119,8 +119,8 @@ static void read_item(bundle_parser *parser) {
     case ITEM_BODY:
         APPEND(parser->files->arena, parser->units, read_text(&parser->reader));
         break;
-    case ITEM_RELAY:
-        read_relay(parser);
+    case ITEM_DECLARATION:
+        read_declaration(parser);
         break;
     case ITEM_METHOD:
         read_method(parser);
@@ -144,7 +144,7 @@ static void read_bundle(cataloguer *work, const file_part *part, bundle_reader r
         .is_shared_library = part->is_shared_library,
         .is_in_lto = is_in_lto,
         .is_certain = is_in_lto && is_thin && work->role == LINK_INPUT,
-        .relays = bridge_new_map(work->arena),
+        .declarations = bridge_new_map(work->arena),
         .checksum = reader.checksum};
     mix_into_digest(work->catalog, reader.checksum);
 

@@ -129,7 +129,7 @@ static LLVMValueRef note_own_sends(importer *work) {
         EACH_ITEM (s, sends) {
             first = first ? first : s->call;
             if (is_first_visit(work->is_sent, s->selector))
-                note_sent(work, (relay_pair){s->declaration->relay, s->declaration->record, selector_label(p, s->selector)});
+                note_sent(work, (relay_pair){s->declaration->relay, s->declaration->record, selector_label(p, s->selector), false});
         }
     }
     return first;

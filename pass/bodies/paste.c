@@ -35,23 +35,28 @@ static LLVMValueRef bind(importer *work, LLVMValueRef original, bool is_named) {
     return own;
 }
 
-/* Gives the copy of `function`, which has the types of `model`; or NULL if a name cannot be bound. */
-LLVMValueRef paste_copies(importer *work, const reach *found, bridge_map *globals, LLVMValueRef function,
-                          LLVMValueRef model) {
+LLVMValueRef bring_function(importer *work, LLVMValueRef original, LLVMValueRef model) {
+    program *p = work->program;
+    LLVMValueRef function = bring(work, LLVMAddFunction(p->ir.module, "", LLVMGlobalGetValueType(model)));
+    bridge_copy_attributes(function, original);
+    adopt_struct_names(p, function, model);
+    return function;
+}
+
+/* It fills in whatever `globals` lacks. */
+bool paste_copies(importer *work, const reach *found, bridge_map *globals) {
     program *p = work->program;
     EACH_ITEM (global, found->outside) {
         if (!bridge_get(globals, *global))
             bridge_put(globals, *global, bind(work, *global, false));
         if (!bridge_get(globals, *global))
-            return NULL;
+            return false;
     }
-    LLVMValueRef copy = bring(work, LLVMAddFunction(p->ir.module, "", LLVMGlobalGetValueType(model)));
-    bridge_copy_attributes(copy, function);
-    adopt_struct_names(p, copy, model);
     EACH_ITEM (global, found->copied)
-        bridge_put(globals, *global, *global == function ? copy : bring(work, add_blank_copy(p->ir.module, *global)));
+        if (!bridge_get(globals, *global))
+            bridge_put(globals, *global, bring(work, add_blank_copy(p->ir.module, *global)));
     fill_copies(p, &found->copied, globals);
-    return copy;
+    return true;
 }
 
 /* These two give NULL, or why they cannot. */
@@ -76,7 +81,12 @@ static const char *bind_selectors(importer *work, const known_bundle *bundle, LL
         if (!starts_with(name_of(relay), UNIT_RELAY_PREFIX))
             continue;
         const char *selector = name_of(relay) + strlen(UNIT_RELAY_PREFIX);
-        relay_pair own = find_relay(work, selector, relay, bridge_get(bundle->relays, key_of_text(selector)));
+        bool is_plain = has_only_plain_sends(p, relay);
+        const char *declaration = is_plain ? bridge_get(bundle->declarations, key_of_text(selector)) : NULL;
+        relay_pair own = find_relay(work, selector, relay, declaration);
+        if (!own.relay && !is_plain)
+            return format_text(p->ir.arena, "it makes an optional or cached send of %s, which this file does not send",
+                               name_in_label(selector));
         LLVMValueRef record = LLVMGetNamedGlobal(unit, format_text(p->ir.arena, UNIT_DECLARATION_PREFIX "%s", selector));
         if (!own.relay || !record)
             return damaged;
@@ -126,8 +136,9 @@ static pasted_body paste_body_from(importer *work, const known_bundle *bundle, L
 
     if (!bundle->is_in_lto)
         make_foreign(p, bundle, &found);
-    LLVMValueRef code = paste_copies(work, &found, globals, root, relay);
-    if (!code)
+    LLVMValueRef code = bring_function(work, root, relay);
+    bridge_put(globals, root, code);
+    if (!paste_copies(work, &found, globals))
         return (pasted_body){.why_not = "this file has its own copy of Missive's runtime"};
     value_list addresses = {0};
     EACH_ITEM (global, found.named)

@@ -2,7 +2,7 @@
  * - Of what is private to its file, it may only call small functions, which travel with it, and read constants whose
  *   addresses it keeps to itself.
  * - It may name any other function or variable. The runtime checks that the name means the same on both sides.
- * - It may send any selector whose relay can travel.
+ * - It may send any selector whose declaration can travel.
  * An importer asks the same of each unit that it reads, so it pastes nothing that an exporter would have refused. */
 #include "bodies.h"
 #include <llvm-c/Target.h>
@@ -34,9 +34,9 @@ typedef struct {
     program *program;
     reach found;
     bridge_map *seen;
-    bool is_relay;       /* so nothing depends on the addresses of its private things */
+    bool is_declaration;       /* so nothing depends on the addresses of its private things */
     bool is_in_unit;     /* so its exporter has checked what the body does with them */
-    size_t instructions, constant_bytes;
+    size_t constant_bytes;
 } survey;
 
 static void refuse(survey *work, const char *reason) {
@@ -108,9 +108,7 @@ static void visit_intrinsic(survey *work, LLVMValueRef intrinsic) {
 typedef enum { CALLED, READ, ESCAPING } constant_use;
 
 static void visit_private(survey *work, LLVMValueRef global, constant_use use) {
-    bool may_escape = work->is_relay || (work->is_in_unit && LLVMIsAGlobalVariable(global));
-    if (tally_of(work->seen, global) && work->is_relay)
-        return;
+    bool may_escape = work->is_declaration || (work->is_in_unit && LLVMIsAGlobalVariable(global));
     if (!LLVMIsAFunction(global) && !(LLVMIsAGlobalVariable(global) && LLVMIsGlobalConstant(global)))
         refuse_for(work, "it uses %s, which is private to its file", global);
     else if (may_escape || use == (LLVMIsAFunction(global) ? CALLED : READ))
@@ -123,7 +121,9 @@ static void visit_private(survey *work, LLVMValueRef global, constant_use use) {
 
 static void visit_global(survey *work, LLVMValueRef global, constant_use use) {
     const char *name = name_of(global);
-    const declaration_info *declaration = work->is_relay ? NULL : declaration_named_by(work->program, global);
+    const declaration_info *declaration = declaration_named_by(work->program, global);
+    if (declaration && work->is_declaration)
+        return; /* its relay, which stays behind */
     if (LLVMIsAGlobalVariable(global) && LLVMIsThreadLocal(global))
         refuse_for(work, "it uses the thread-local variable %s", global);
     else if (LLVMTypeOf(global) != work->program->ir.ptr || LLVMIsAGlobalAlias(global) || LLVMIsAGlobalIFunc(global))
@@ -185,11 +185,11 @@ static bool is_wide_atomic(survey *work, LLVMValueRef instruction) {
 static void visit_instruction(survey *work, LLVMValueRef instruction) {
     if (LLVMIsADbgInfoIntrinsic(instruction) || declares_alias_scope(instruction))
         return;
-    work->instructions += !LLVMIsAGetElementPtrInst(instruction) && !marks_lifetime(instruction);
+    work->found.instructions += !LLVMIsAGetElementPtrInst(instruction) && !marks_lifetime(instruction);
     work->found.needs_library |= LLVMGetInstructionOpcode(instruction) == LLVMFRem || is_wide_atomic(work, instruction);
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, i);
-        if (LLVMIsAInlineAsm(operand) && !work->is_relay)
+        if (LLVMIsAInlineAsm(operand))
             refuse(work, "it has inline assembly");
         if (!LLVMIsAConstant(operand) || LLVMIsAConstantInt(operand))
             continue;
@@ -213,7 +213,7 @@ static void visit_function(survey *work, LLVMValueRef function) {
     EACH_BLOCK (block, function)
         EACH_INSTRUCTION (instruction, block) {
             visit_instruction(work, instruction);
-            if (work->instructions > MOST_INSTRUCTIONS && !work->is_relay)
+            if (work->found.instructions > MOST_INSTRUCTIONS && !work->is_declaration)
                 refuse(work, "it is too large");
             if (work->found.why_not)
                 return;
@@ -223,7 +223,7 @@ static void visit_function(survey *work, LLVMValueRef function) {
 static void visit_variable(survey *work, LLVMValueRef variable) {
     LLVMTargetDataRef target = LLVMGetModuleDataLayout(work->program->ir.module);
     work->constant_bytes += LLVMABISizeOfType(target, LLVMGlobalGetValueType(variable));
-    if (work->constant_bytes > MOST_CONSTANT_BYTES && !work->is_relay)
+    if (work->constant_bytes > MOST_CONSTANT_BYTES && !work->is_declaration)
         refuse(work, "its constants are too large");
     else if (LLVMIsDeclaration(variable) || LLVMIsExternallyInitialized(variable))
         refuse_for(work, "%s must stay where it is", variable);
@@ -254,8 +254,8 @@ reach reach_of_body(program *p, LLVMValueRef code) {
     return survey_from(&(survey){.program = p}, code);
 }
 
-reach reach_of_relay(program *p, LLVMValueRef declaration_record) {
-    reach found = survey_from(&(survey){.program = p, .is_relay = true}, declaration_record);
+reach reach_of_declaration(program *p, LLVMValueRef record) {
+    reach found = survey_from(&(survey){.program = p, .is_declaration = true}, record);
     if (found.named.count)
         found.why_not = "it names a function or variable";
     return found;

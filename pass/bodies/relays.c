@@ -1,6 +1,6 @@
-/* Relays: code from another file sends by this module's relay for the selector if that will do, and otherwise by a copy of
- * its own file's. Either way the send can be lowered here.
- * ThinLTO brings in whole functions too, and leaves them calling their own files' relays. So each relay carries its unit:
+/* Relays: code from another file sends by this module's relay for the selector if that will do. Otherwise it gets a copy of
+ * its own file's declaration, and a stand-in for the relay. Either way the send can be lowered here.
+ * ThinLTO brings in whole functions too, and leaves them calling their own files' relays. So those carry their declarations:
  * Before:  declare double @msv_send_area.llvm.1234(ptr, ptr) "missive-selector"="86 /area" "missive-unit"="..."
  *          call double @msv_send_area.llvm.1234(ptr %shape, ptr null)
  * After:   call double @msv_send_area(ptr %shape, ptr null) */
@@ -23,7 +23,7 @@ static void add_relay(importer *work, relay_pair pair) {
 importer begin_importing(program *p) {
     importer work = {.program = p, .relays = bridge_new_map(p->ir.arena), .is_sent = bridge_new_map(p->ir.arena)};
     EACH_ITEM (own, p->declarations)
-        add_relay(&work, (relay_pair){(*own)->relay, (*own)->record, selector_label(p, (*own)->selector)});
+        add_relay(&work, (relay_pair){(*own)->relay, (*own)->record, selector_label(p, (*own)->selector), false});
     return work;
 }
 
@@ -32,42 +32,73 @@ void note_sent(importer *work, relay_pair pair) {
         APPEND(work->program->ir.arena, work->sent, pair);
 }
 
-/* `model` is a relay whose types the copy is to have. */
-static relay_pair paste_relay_from(importer *work, LLVMModuleRef unit, const char *selector, LLVMValueRef model) {
-    program *p = work->program;
-    LLVMValueRef record = LLVMGetNamedGlobal(unit, UNIT_ROOT);
-    LLVMValueRef relay = LLVMIsAFunction(bridge_read_initializer(record, offsetof(msv_declaration, relay), p->ir.ptr));
-    if (!relay || !is_local(relay) || !pass_alike(p, relay, model))
-        return (relay_pair){0};
-    reach found = reach_of_relay(p, record);
-    bridge_map *globals = bridge_new_map(p->ir.arena);
-    if (found.why_not || !paste_copies(work, &found, globals, relay, model))
-        return (relay_pair){0};
-
-    relay_pair pasted = {bridge_get(globals, relay), bridge_get(globals, record), selector};
-    const char *name = name_in_label(selector);
-    set_name(pasted.relay, format_text(p->ir.arena, MSV_NAME_PREFIX "send_%s", name));
-    set_name(pasted.record, format_text(p->ir.arena, MSV_NAME_PREFIX "declaration_%s", name));
-    LLVMSetLinkage(pasted.record, LLVMInternalLinkage);
-    add_relay(work, pasted);
-    return pasted;
+static bool is_plain_send(LLVMValueRef call, LLVMValueRef relay) {
+    unsigned site = receiver_index_of(relay) + 1;
+    return site < LLVMGetNumArgOperands(call) && LLVMIsNull(LLVMGetOperand(call, site));
 }
 
-relay_pair find_relay(importer *work, const char *selector, LLVMValueRef wanted, const char *unit_text) {
+bool has_only_plain_sends(program *p, LLVMValueRef relay) {
+    value_list calls = calls_of(&p->ir, relay);
+    EACH_ITEM (call, calls)
+        if (!is_plain_send(*call, relay))
+            return false;
+    return true;
+}
+
+static bool has_relays_shape(program *p, LLVMValueRef function) {
+    unsigned receiver = receiver_index_of(function);
+    return LLVMCountParams(function) >= receiver + 2 && LLVMTypeOf(LLVMGetParam(function, receiver)) == p->ir.ptr &&
+           LLVMTypeOf(LLVMGetParam(function, receiver + 1)) == p->ir.ptr;
+}
+
+/* NULL if it is damaged. */
+static LLVMValueRef paste_declaration(importer *work, const char *unit_text) {
+    program *p = work->program;
+    LLVMModuleRef unit = bridge_parse(p->ir.context, unit_text);
+    if (!unit)
+        return NULL;
+    LLVMValueRef record = LLVMGetNamedGlobal(unit, UNIT_ROOT), copy = NULL;
+    if (record && is_field(p, record, offsetof(msv_declaration, relay), p->ir.ptr)) {
+        reach found = reach_of_declaration(p, record);
+        bridge_map *globals = bridge_new_map(p->ir.arena);
+        if (!found.why_not && paste_copies(work, &found, globals))
+            copy = bridge_get(globals, record);
+    }
+    LLVMDisposeModule(unit);
+    return copy;
+}
+
+/* It has the attributes of `wanted` and the types of `model`. */
+static relay_pair add_stand_in(importer *work, const char *selector, LLVMValueRef wanted, LLVMValueRef model,
+                               const char *unit) {
+    program *p = work->program;
+    LLVMValueRef record = has_relays_shape(p, wanted) ? paste_declaration(work, unit) : NULL;
+    if (!record)
+        return (relay_pair){0};
+    LLVMValueRef relay = bring_function(work, wanted, model);
+    build_stand_in(p, relay, record);
+    write_record(p, record, offsetof(msv_declaration, relay), relay);
+    set_name(relay, format_text(p->ir.arena, MSV_NAME_PREFIX "send_%s", name_in_label(selector)));
+    set_name(record, format_text(p->ir.arena, MSV_NAME_PREFIX "declaration_%s", name_in_label(selector)));
+    LLVMSetLinkage(relay, LLVMInternalLinkage);
+    LLVMSetLinkage(record, LLVMInternalLinkage);
+
+    relay_pair made = {relay, record, format_text(p->ir.arena, "%s", selector), true};
+    add_relay(work, made);
+    return made;
+}
+
+relay_pair find_relay(importer *work, const char *selector, LLVMValueRef wanted, const char *unit) {
     program *p = work->program;
     LLVMValueRef model = wanted;
-    EACH_ITEM (each, *relays_for(work, selector)) {
-        if (can_replace_relay(p, each->relay, wanted))
+    const relay_list *relays = relays_for(work, selector);
+    EACH_ITEM (each, *relays) {
+        if (can_replace_relay(p, each->relay, wanted) && (unit || !each->is_stand_in))
             return *each;
         if (pass_alike(p, each->relay, wanted))
             model = each->relay;
     }
-    LLVMModuleRef unit = unit_text ? bridge_parse(p->ir.context, unit_text) : NULL;
-    if (!unit)
-        return (relay_pair){0};
-    relay_pair pasted = paste_relay_from(work, unit, format_text(p->ir.arena, "%s", selector), model);
-    LLVMDisposeModule(unit);
-    return pasted;
+    return unit ? add_stand_in(work, selector, wanted, model, unit) : (relay_pair){0};
 }
 
 /* Only its record refers to a method, so ThinLTO never moves one. */
@@ -84,13 +115,27 @@ static bool may_be_called_elsewhere(program *p, const declaration_info *declarat
 void send_relays_along(program *p) {
     EACH_ITEM (each, p->declarations) {
         const declaration_info *declaration = *each;
-        const char *unit = may_be_called_elsewhere(p, declaration) ? cut_relay(p, declaration) : NULL;
+        const char *unit = may_be_called_elsewhere(p, declaration) ? cut_declaration(p, declaration) : NULL;
         if (!unit)
             continue;
         LLVMAddTargetDependentFunctionAttr(declaration->relay, selector_attribute,
                                            selector_label(p, declaration->selector));
         LLVMAddTargetDependentFunctionAttr(declaration->relay, unit_attribute, unit);
         p->changed = true;
+    }
+}
+
+/* Any other kind of send is better off with the relay that it has than with a stand-in. */
+static void adopt_calls(importer *work, LLVMValueRef relay, const char *selector, const char *unit) {
+    program *p = work->program;
+    value_list calls = calls_of(&p->ir, relay);
+    EACH_ITEM (call, calls) {
+        if (LLVMGetCalledFunctionType(*call) != LLVMGlobalGetValueType(relay))
+            continue;
+        LLVMValueRef own = find_relay(work, selector, relay, is_plain_send(*call, relay) ? unit : NULL).relay;
+        if (own)
+            set_direct_callee(p, *call, own);
+        bridge_forget_analyses(p->pipeline, function_of(*call));
     }
 }
 
@@ -107,15 +152,8 @@ void adopt_relays(program *p) {
         const char *unit = get_text_attribute(&p->ir, *relay, unit_attribute);
         remove_text_attribute(*relay, selector_attribute);
         remove_text_attribute(*relay, unit_attribute);
-        p->changed = true;
-        value_list calls = calls_of(&p->ir, *relay);
-        if (bridge_get(p->by_relay, *relay) || !calls.count)
-            continue;
-        LLVMValueRef own = find_relay(&work, selector, *relay, unit).relay;
-        EACH_ITEM (call, calls)
-            if (own && LLVMGetCalledFunctionType(*call) == LLVMGlobalGetValueType(*relay)) {
-                set_direct_callee(p, *call, own);
-                bridge_forget_analyses(p->pipeline, function_of(*call));
-            }
+        if (!bridge_get(p->by_relay, *relay))
+            adopt_calls(&work, *relay, selector, unit);
     }
+    p->changed = true;
 }

@@ -1,4 +1,4 @@
-/* Units: a body or a relay, cut out of its file as the text of a module of its own.
+/* Units: a body or a selector's declaration, cut out of its file as the text of a module of its own.
  *     define internal double @missive.root(ptr %0, ptr %1) #0 {
  *       %3 = call double @"missive.relay.86 /side"(ptr %0, ptr null)
  *       %4 = call double @scale(double %3)
@@ -88,9 +88,8 @@ static const char *without_comments(program *p, const char *printed) {
     return text;
 }
 
-static const char *cut(program *p, const reach *found, bool is_relay) {
+static const char *cut(program *p, const reach *found, bridge_map *globals) {
     LLVMModuleRef unit = LLVMModuleCreateWithNameInContext("", p->ir.context);
-    bridge_map *globals = bridge_new_map(p->ir.arena);
     EACH_ITEM (global, found->copied) {
         if (LLVMIsAFunction(*global))
             make_plain(p, *global);
@@ -98,7 +97,7 @@ static const char *cut(program *p, const reach *found, bool is_relay) {
     }
     set_name(bridge_get(globals, found->copied.items[0]), UNIT_ROOT);
     EACH_ITEM (global, found->outside) {
-        const declaration_info *declaration = is_relay ? NULL : declaration_named_by(p, *global);
+        const declaration_info *declaration = declaration_named_by(p, *global);
         if (!declaration)
             bridge_put(globals, *global, declare_outside(p, unit, *global));
         else if (!bridge_get(globals, *global))
@@ -115,11 +114,13 @@ static const char *cut(program *p, const reach *found, bool is_relay) {
     return text;
 }
 
-const char *cut_body(program *p, const reach *found) { return cut(p, found, false); }
+const char *cut_body(program *p, const reach *found) { return cut(p, found, bridge_new_map(p->ir.arena)); }
 
-const char *cut_relay(program *p, const declaration_info *declaration) {
-    reach found = reach_of_relay(p, declaration->record);
-    return found.why_not ? NULL : cut(p, &found, true);
+const char *cut_declaration(program *p, const declaration_info *declaration) {
+    reach found = reach_of_declaration(p, declaration->record);
+    bridge_map *globals = bridge_new_map(p->ir.arena);
+    bridge_put(globals, declaration->relay, LLVMConstNull(p->ir.ptr));
+    return found.why_not ? NULL : cut(p, &found, globals);
 }
 
 uint64_t content_of(program *p, const char *selector, const char *unit) {

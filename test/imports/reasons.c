@@ -95,5 +95,7 @@ CASE(uses_frame, 4, return identity(__builtin_return_address(0));)
 CASE(uses_assembly, 6, __asm__ volatile("nop"); return n;)
 // CHECK: send of cleans_up: not inlined: {{.*}}it has code that runs when an exception passes
 CASE(cleans_up, 4, long local __attribute__((cleanup(clean_up), unused)) = n; return identity(self);)
-// CHECK: send of is_large: not inlined: {{.*}}it is too large
+// CHECK: send of is_long: not inlined: {{.*}}it is too large for a library to carry
+CASE(is_long, 6, TEN(exported += identity(self); exported += identity(self);) return n;)
+// CHECK: send of is_large: not inlined: {{.*}}it is too large [
 CASE(is_large, 6, TEN(TEN(exported += identity(self);)) return n;)
