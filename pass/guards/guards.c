@@ -99,17 +99,25 @@ static bool try_inlining(expansion *work, const pending_send *from, LLVMValueRef
     return true;
 }
 
+/* An imported body is worth guards of its own only once something calls it. */
+static void note_call_of(guard_stage *stage, const method_info *method) {
+    method_facts *facts = facts_of_method(stage, method);
+    if (method->origin && !facts->is_called)
+        APPEND(stage->program->ir.arena, stage->latecomers, method->code);
+    facts->is_called = true;
+}
+
 /* A call that stays may yet meet LLVM's inliner in the linker, which is held to the same limits. */
 static bool inline_or_limit(expansion *work, const pending_send *from, LLVMValueRef call, LLVMValueRef self,
                             method_info *method, size_t candidate_count) {
     program *p = work->program;
-    if (!LLVMIsDeclaration(method->code) && !attributes_allow_inlining(p, call)) {
+    if (!LLVMIsDeclaration(method->code) && !attributes_allow_inlining(p, call))
         add_call_attribute(&p->ir, call, "noinline");
-        return false;
-    }
-    if (try_inlining(work, from, call, self, method, candidate_count))
+    else if (try_inlining(work, from, call, self, method, candidate_count))
         return true;
-    limit_frame(&work->stage->frames, call, stack_room(from->frame));
+    else
+        limit_frame(&work->stage->frames, call, stack_room(from->frame));
+    note_call_of(work->stage, method);
     return false;
 }
 
@@ -299,8 +307,8 @@ void guard_sends(program *p) {
             APPEND(p->ir.arena, functions, function);
     EACH_ITEM (function, functions)
         guard_function(&stage, *function);
-    for (size_t i = 0; i < stage.senders.count; i++) /* these may add more */
-        guard_function(&stage, stage.senders.items[i]);
+    for (size_t i = 0; i < stage.latecomers.count; i++) /* these may add more */
+        guard_function(&stage, stage.latecomers.items[i]);
 
     EACH_ITEM (method, p->methods) {
         method_facts *facts = facts_of_method(&stage, *method);

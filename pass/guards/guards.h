@@ -15,6 +15,7 @@ typedef struct {
     unsigned inline_cost; /* roughly the instructions that inlining it adds */
     uint64_t frame_size;  /* and the bytes of stack */
     bool is_leaf, sends_own_selector;
+    bool is_called;          /* directly, by some send */
     LLVMValueRef unmodified; /* a copy of its code from before any guard went in, or NULL */
 } method_facts;
 
@@ -38,7 +39,7 @@ typedef struct {
     frame_survey frames;
     bridge_map *codes, *selectors; /* to their facts */
     bridge_map *guarded;           /* from both the method and the ticket */
-    value_list senders;
+    value_list latecomers; /* shared senders and imported bodies, whose own sends are treated last */
 } guard_stage;
 
 /* facts.c */

@@ -113,8 +113,12 @@ static void build_near_tests(const lowering *work) {
         LLVMValueRef expected = terms->is_merged ? LLVMConstPtrToInt(terms->record, ir->i64) : build_content(ir, terms);
         build_test(work, each, words[terms->near_guard], expected);
     }
-    if (any && !asks_first)
-        give_up_if(work, LLVMBuildIsNull(ir->builder, any, ""), 1);
+    if (!any || asks_first)
+        return;
+    /* A lone test takes its load as an operand, if nothing else needs that. */
+    LLVMValueRef again[MSV_NEAR_GUARDS + 1] = {0};
+    any = work->comparisons.count == 1 ? build_near_loads(work, again) : any;
+    give_up_if(work, LLVMBuildIsNull(ir->builder, any, ""), 1);
 }
 
 /* Tests for those comparisons that share `leader`'s key, or for all if that is NULL. Building goes on where none holds. */

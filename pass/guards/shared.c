@@ -64,7 +64,7 @@ static LLVMValueRef sender_for(guard_stage *stage, const declaration_info *decla
     LLVMValueRef sender = make_sender(p, declaration);
     APPEND(p->ir.arena, facts->senders, sender);
     APPEND(p->ir.arena, facts->prototypes, declaration->relay);
-    APPEND(p->ir.arena, stage->senders, sender);
+    APPEND(p->ir.arena, stage->latecomers, sender);
     return sender;
 }
 
