@@ -9,7 +9,7 @@ target triple = "x86_64-pc-linux-gnu"
 ; The records of missive/abi.h. A tag is 0x4d53 << 16 | the ABI version << 8 | the record's kind.
 %object = type { ptr, i32, i32 }
 %declaration = type { i32, i32, i64, ptr, ptr, ptr, ptr, [14 x i32], ptr }
-%class = type { %object, ptr, i32, i32, ptr, [16 x i64], ptr, ptr, ptr, ptr, i64, i32, [4 x i8] }
+%class = type { %object, ptr, i32, i32, ptr, [64 x i16], ptr, ptr, ptr, ptr, i64, i32, [4 x i8] }
 %class_record = type { i32, i32, ptr, ptr, i64 }
 %method = type { i32, i32, ptr, i64, ptr, ptr, ptr, i64, [3 x i64] }
 %method_record = type { %method, ptr, ptr, i64, ptr, i64 }
@@ -47,7 +47,7 @@ zero:
 @file = private constant [13 x i8] c"front_end.ll\00"
 @msv_cls_Pet = global %class {
   %object { ptr @msv_cls_msv_class, i32 u0xe0000000, i32 0 },
-  ptr @msv_no_entries, i32 0, i32 8, ptr @msv_no_fast_methods, [16 x i64] zeroinitializer, ptr null, ptr null,
+  ptr @msv_no_entries, i32 0, i32 8, ptr @msv_no_fast_methods, [64 x i16] zeroinitializer, ptr null, ptr null,
   ptr @msv_cls_msv_object, ptr @pet, i64 16, i32 0, [4 x i8] zeroinitializer }
 @msv_class_record_Pet = internal constant %class_record { i32 u0x4d530202, i32 0, ptr @msv_cls_Pet, ptr @file, i64 16 }
 

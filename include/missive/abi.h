@@ -26,7 +26,7 @@ enum {
     MSV_RESERVED_FAST_ENTRIES = 8,
     MSV_USER_FAST_ENTRIES = 16,
     MSV_FAST_ENTRIES = MSV_RESERVED_FAST_ENTRIES + MSV_USER_FAST_ENTRIES,
-    MSV_NEAR_GUARDS = 16,
+    MSV_NEAR_GUARDS = 64,
     MSV_LARGEST_PROBED = 64, /* no larger type travels in registers */
     MSV_NO_ENTRY = -1
 };
@@ -181,13 +181,16 @@ typedef struct {
     uint64_t shortcut;      /* the offset of an accessor's field, or the bytes of a constant's value */
 } msv_method_record;
 
-/* Says which methods a file's sends test for. A plain guard tests for any one of its methods, all of one selector, by content.
- * A merged guard tests for its first method and all the rest, its companions, by the address of this record. */
+/* Says which methods a file's sends test for. A merged record is one guard, for its first method and all the rest, its
+ * companions. A plain record is a guard for each of its methods, which are of one selector.
+ * It is followed by `count` msv_expected_methods, and then by a number for each guard, which the runtime sets. */
+typedef uint16_t msv_guard_number;
+enum { MSV_NO_GUARD_NUMBER = UINT16_MAX }; /* what each starts as; no class has it */
 typedef struct {
     uint32_t tag;
     bool is_merged;
     uint8_t near_guard; /* 1 plus the index of the near guard that those sends try first, or 0 */
-    uint16_t count;     /* of the msv_expected_methods that follow */
+    uint16_t count;
     msv_key key;        /* set by the runtime: where to probe if another guard has the near one */
 } msv_guard_record;
 typedef struct {
@@ -217,8 +220,8 @@ struct msv_class {
     uint32_t mask;
     uint32_t instance_alignment;
     const msv_method *const *fast; /* MSV_FAST_ENTRIES of them, each NULL or what a full lookup gives now */
-    /* What the sends of some guards test for, one load away. One is 0 only if no guard that holds has a claim to it. */
-    uint64_t near_guards[MSV_NEAR_GUARDS];
+    /* The numbers of some guards that hold, one load away. One is 0 only if no guard that holds has a claim to it. */
+    msv_guard_number near_guards[MSV_NEAR_GUARDS];
     struct msv_class_state *state;
     void *object; /* the one object whose own methods this class holds, or NULL */
     msv_class *parent;

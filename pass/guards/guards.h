@@ -115,7 +115,7 @@ near_choices choose_near_guards(guard_stage *); /* for each selector that still 
 typedef struct {
     LLVMValueRef record;  /* an msv_guard_record */
     LLVMValueRef content; /* or NULL, if it is only known at load, and must be read from the record */
-    size_t content_offset;
+    size_t content_offset, number_offset; /* in the record */
     unsigned near_guard;
     bool is_merged, may_change;
 } ticket_terms;

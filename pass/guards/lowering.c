@@ -1,7 +1,7 @@
 /* Lowering: turn the markers that are left into loads. runtime/dispatch/guards.c says what they find.
  * Before:        %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, ptr null, i1 false)
  *                br i1 (%found == @missive.ticket), label %circle, label %fallback
- * After:         br i1 (%class.near_guards[3] == content), label %circle, label %far   ; once for each candidate
+ * After:         br i1 (%class.near_guards[3] == %number), label %circle, label %far   ; once for each candidate
  *        far:    br i1 (%class.near_guards[3] != 0), label %probe, label %fallback
  *        probe:  br i1 (%entry.key == %key), label %method, label %fallback
  *        method: br i1 (%entry.method.content == content), label %circle, label %fallback
@@ -53,11 +53,17 @@ static void list_comparisons(lowering *work, LLVMValueRef marker) {
         add_comparison(work, listed, marker, LLVMGetUser(use), NULL);
 }
 
-/* The runtime writes it before any of the image's code runs. */
+/* The runtime writes it before the image's code runs. Until then it matches nothing. */
+static LLVMValueRef build_settled_load(ir_context *ir, LLVMTypeRef type, LLVMValueRef record, size_t offset) {
+    static const char invariant[] = "invariant.load";
+    LLVMValueRef load = LLVMBuildLoad2(ir->builder, type, build_offset(ir, record, offset), "wanted");
+    LLVMSetMetadata(load, LLVMGetMDKindIDInContext(ir->context, invariant, strlen(invariant)),
+                    LLVMMDNodeInContext(ir->context, NULL, 0));
+    return load;
+}
+
 static LLVMValueRef build_content(ir_context *ir, const ticket_terms *terms) {
-    if (terms->content)
-        return terms->content;
-    return LLVMBuildLoad2(ir->builder, ir->i64, build_offset(ir, terms->record, terms->content_offset), "content");
+    return terms->content ? terms->content : build_settled_load(ir, ir->i64, terms->record, terms->content_offset);
 }
 
 /* If the words are equal, the phi gets the ticket. Building goes on where they are not. */
@@ -91,8 +97,8 @@ static LLVMValueRef build_near_loads(const lowering *work, LLVMValueRef *words) 
         all_are_near &= number > 0;
         if (!number || words[number])
             continue;
-        size_t offset = offsetof(msv_class, near_guards) + (number - 1) * sizeof(uint64_t);
-        words[number] = build_shared_load(ir, ir->i64, work->cls, offset, "near");
+        size_t offset = offsetof(msv_class, near_guards) + (number - 1) * sizeof(msv_guard_number);
+        words[number] = build_shared_load(ir, ir->i16, work->cls, offset, "near");
         any = any ? LLVMBuildOr(ir->builder, any, words[number], "") : words[number];
     }
     finish_acquiring(ir);
@@ -110,15 +116,11 @@ static void build_near_tests(const lowering *work) {
         const ticket_terms *terms = &each->terms;
         if (!terms->near_guard)
             continue;
-        LLVMValueRef expected = terms->is_merged ? LLVMConstPtrToInt(terms->record, ir->i64) : build_content(ir, terms);
-        build_test(work, each, words[terms->near_guard], expected);
+        LLVMValueRef number = build_settled_load(ir, ir->i16, terms->record, terms->number_offset);
+        build_test(work, each, words[terms->near_guard], number);
     }
-    if (!any || asks_first)
-        return;
-    /* A lone test takes its load as an operand, if nothing else needs that. */
-    LLVMValueRef again[MSV_NEAR_GUARDS + 1] = {0};
-    any = work->comparisons.count == 1 ? build_near_loads(work, again) : any;
-    give_up_if(work, LLVMBuildIsNull(ir->builder, any, ""), 1);
+    if (any && !asks_first)
+        give_up_if(work, LLVMBuildIsNull(ir->builder, any, ""), 1);
 }
 
 /* Tests for those comparisons that share `leader`'s key, or for all if that is NULL. Building goes on where none holds. */

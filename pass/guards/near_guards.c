@@ -2,7 +2,6 @@
  * Two guards that meet in a class get different ones, the busier choosing first, until there are none left. Other
  * modules choose without knowing of this one. A guard that has none, or finds its own taken, holds all the same. */
 #include "guards.h"
-#include "profile/profile.h"
 #include <stdlib.h>
 
 typedef struct {
@@ -59,23 +58,21 @@ static void add_classes(program *p, class_list *classes, method_info *method) {
         APPEND(p->ir.arena, *classes, *cls);
 }
 
-/* A plain guard is the same in every module, so all start from the selector's name, and may share a near guard. A merged one is
- * this module's alone, so its start depends on the module too. */
+/* Every module starts from the same hash of the selectors' names, so equal guards tend to get one place, and others not. */
 static near_choice choose_for(guard_stage *stage, bridge_map *taken, selector_info *selector) {
     program *p = stage->program;
     class_list plain = {0}, merged = {0};
+    uint32_t start = hash_text(selector->name), merged_start = start;
     EACH_ITEM (guarded, facts_of_selector(stage, selector)->guarded) {
         if (!LLVMGetFirstUse((*guarded)->ticket))
             continue;
-        if ((*guarded)->companions.count)
-            add_classes(p, &merged, (*guarded)->method);
-        else
-            add_classes(p, &plain, (*guarded)->method);
+        add_classes(p, (*guarded)->companions.count ? &merged : &plain, (*guarded)->method);
+        EACH_ITEM (companion, (*guarded)->companions)
+            merged_start += hash_text((*companion)->selector->name);
     }
-    uint32_t start = hash_text(selector->name);
     near_choice choice = {.selector = selector};
     choice.plain = take_near_guard(taken, &plain, start);
-    choice.merged = take_near_guard(taken, &merged, start + hash_text(source_file(p)));
+    choice.merged = take_near_guard(taken, &merged, merged_start);
     return choice;
 }
 

@@ -1,5 +1,5 @@
 /* Tickets: tell the runtime which methods the module's sends test for, and tell lowering.c how to test.
- *     @missive.guarded = { tag, merged, near guard, 2, key, {@msv_declaration_x, content}, {@msv_declaration_y, content} }
+ *     @missive.guarded = { tag, merged, near guard, 2, key, {@msv_declaration_x, content}, {@msv_declaration_y, content}, number }
  *     @missive.ticket  = { @missive.guarded, the method's place in it, whether it may change }
  * A method with companions has a merged record of its own. A selector's other methods share a plain one.
  * Nothing here refers to an imported record, and no ticket outlasts the lowering. */
@@ -54,6 +54,8 @@ static LLVMValueRef add_record(program *p, const method_list *methods, bool is_m
     APPEND(ir->arena, fields, LLVMConstNull(ir->i64));
     for (size_t i = 0; i < methods->count; i++)
         APPEND(ir->arena, fields, make_expected_method(p, methods->items[i], is_merged || i == 0));
+    for (size_t i = 0; i < (is_merged ? 1 : methods->count); i++)
+        APPEND(ir->arena, fields, LLVMConstInt(ir->i16, MSV_NO_GUARD_NUMBER, false));
     return add_global(ir, "missive.guarded", make_struct(p, fields.items, fields.count), false);
 }
 
@@ -117,7 +119,10 @@ bool read_ticket(program *p, LLVMValueRef ticket, ticket_terms *terms) {
     LLVMValueRef names = bridge_read_initializer(record, expected + offsetof(msv_expected_method, names), p->ir.ptr);
     if (!names)
         return false;
+    size_t count = number_at(record, offsetof(msv_guard_record, count), p->ir.i16);
+    size_t numbers = sizeof(msv_guard_record) + count * sizeof(msv_expected_method);
     *terms = (ticket_terms){.record = record,
+                            .number_offset = numbers + place * sizeof(msv_guard_number),
                             .content_offset = expected + offsetof(msv_expected_method, content),
                             .near_guard = number_at(record, offsetof(msv_guard_record, near_guard), p->ir.i8),
                             .is_merged = number_at(record, offsetof(msv_guard_record, is_merged), p->ir.i8),

@@ -89,10 +89,28 @@ static inline msv_reading msv_read_slot(const msv_class *cls, const msv_selector
     return (msv_reading){slot, version, version > MSV_VERSION_ABSENT ? ACQUIRE(slot->shown.method) : NULL};
 }
 
-/* guards.c, all locked */
+/* guard_records.c, all locked */
+typedef struct {
+    const msv_selector *selector;
+    uint64_t content;
+} msv_companion;
+typedef struct {
+    msv_node node;
+    size_t files;
+    msv_key key; /* 0 until it first has companions */
+    msv_companion *companions;
+    uint16_t companion_count;
+    uint16_t near_guard; /* as in its records */
+    msv_guard_number number;
+} msv_guard;
+enum { MSV_VACATED = 1 }; /* a near guard that is no guard's number */
 bool msv_add_guard(msv_guard_record *record);
-void msv_withdraw_guard(const msv_guard_record *record);    /* its sends may still run; it need not have been added */
-void msv_forget_guard(msv_guard_record *record);      /* they will never run again */
+void msv_forget_guard(msv_guard_record *record); /* as its image is unmapped; it need not have been added */
+msv_guard *msv_next_guard(uint64_t content, const msv_guard *previous); /* whose first method has that content */
+#define EACH_GUARD_FOR(each, content) \
+    for (msv_guard *each = msv_next_guard(content, NULL); each; each = msv_next_guard(content, each))
+
+/* guards.c, all locked */
 void msv_fill_guards(msv_class *cls, msv_class_slot *slot); /* for an ordinary slot, once it has its method */
 void msv_clear_near_guards(msv_class *cls, const msv_method *method);
 bool msv_guard_vouches_for(const msv_method *method, const msv_selector *companion); /* any guard for the method */
