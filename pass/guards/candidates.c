@@ -15,7 +15,7 @@ enum {
 };
 
 /* Roughly in instructions: what each test in a chain costs, and what a hit saves over the cache. */
-enum { TEST_COST = 2, SAVED_BY_CALLING = 9, SAVED_BY_INLINING = 22 };
+enum { TEST_COST = 2, SAVED_BY_CALLING = 9, SAVED_BY_INLINING = 16, SAVED_BY_INLINING_LEAF = 22 };
 
 bool can_call(const send *s, const method_info *method) {
     return LLVMGlobalGetValueType(method->code) == LLVMGetCalledFunctionType(s->call) &&
@@ -113,14 +113,19 @@ static void favour_ends_of_recursion(const guard_stage *stage, const method_list
             weights[i] = weights[i] * of_others / of_ends;
 }
 
+static int64_t saved_by_hit(const method_facts *method, size_t candidate_count, heat warmth) {
+    if (!worth_inlining(method, candidate_count, warmth))
+        return SAVED_BY_CALLING;
+    return method->is_leaf ? SAVED_BY_INLINING_LEAF : SAVED_BY_INLINING;
+}
+
 /* What the first `count` tests save, over all the sends. */
 static int64_t saving_of(const guard_stage *stage, const candidates *chosen, size_t count, heat warmth) {
     int64_t saving = 0, reaching = chosen->others;
     for (size_t i = 0; i < chosen->count; i++)
         reaching += chosen->weights[i];
     for (size_t i = 0; i < count; i++) {
-        bool is_inlined = worth_inlining(facts_of_method(stage, chosen->methods[i]), count, warmth);
-        saving += (int64_t)chosen->weights[i] * (is_inlined ? SAVED_BY_INLINING : SAVED_BY_CALLING);
+        saving += chosen->weights[i] * saved_by_hit(facts_of_method(stage, chosen->methods[i]), count, warmth);
         saving -= reaching * TEST_COST;
         reaching -= chosen->weights[i];
     }

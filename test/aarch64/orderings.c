@@ -44,6 +44,7 @@ long through_site(void *object) { return MSV_SEND(object, unseen, 1); }
 // CHECK: %entries{{[0-9]*}} = load atomic {{.*}} acquire
 // CHECK: %actual{{[0-9]*}} = load atomic {{.*}} acquire
 // CHECK: %field = load i64
+// CHECK: %constant{{[0-9]*}} = load atomic {{.*}} acquire
 // TABLE-LABEL: through_offset:
 long through_offset(void *object) { return MSV_SEND(object, getter); }
 
@@ -52,7 +53,9 @@ long through_offset(void *object) { return MSV_SEND(object, getter); }
 // CHECK: %near{{[0-9]*}} = load atomic {{.*}} acquire
 // CHECK: %mask{{[0-9]*}} = load atomic {{.*}} acquire
 // CHECK: %entries{{[0-9]*}} = load atomic {{.*}} acquire
-// CHECK: %guard{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %entry.key{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %method{{[0-9]*}} = load atomic {{.*}} acquire
+// CHECK: %content{{[0-9]*}} = load atomic {{.*}} acquire
 long through_guard(void *object) { return MSV_SEND(object, seen); }
 
 // CHECK-LABEL: define {{.*}} @through_table(

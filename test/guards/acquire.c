@@ -17,7 +17,7 @@ MSV_METHOD(Dial, long, current) { return setting; }
 MSV_METHOD(Dial, long, other) { return 3; }
 
 // CHECK-LABEL: define {{.*}} @inlined(
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Dial__current
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 // CHECK: load i64, ptr @setting
 // CHECK: {{^}}}
 long inlined(Dial *dial, bool is_set) {
@@ -39,9 +39,9 @@ long after_accessor(void *dial, bool is_set) {
 
 // An early read of a receiver does not stand for a later one, unless the program has sent to it.
 // CHECK-LABEL: define {{.*}} @later_receiver(
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Dial__current
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 // CHECK: load ptr, ptr @chosen
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Dial__other
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 // CHECK: {{^}}}
 long later_receiver(Dial *dial, bool is_set, Dial **early) {
     Dial *seen = is_set ? chosen : NULL;
@@ -53,9 +53,9 @@ long later_receiver(Dial *dial, bool is_set, Dial **early) {
 
 // A function that was set at run time sees the changes before it, so an earlier guard does not answer for its sends.
 // CHECK-LABEL: define {{.*}} @through_function(
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Dial__current
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_function_record_turned
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Dial__other
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 // CHECK: {{^}}}
 MSV_SELECTOR(long, turn, Dial *);
 MSV_FUNCTION(Knob, long, turned, Dial *dial) { return MSV_SEND(dial, other); }

@@ -30,13 +30,11 @@ __attribute__((noinline)) static long area_of(Square *square) { return MSV_SEND(
 int main(int argc, char **argv) {
     msv_class *cls = MSV_CLASS(Square);
     const msv_selector *area = MSV_SELECTOR_OF(area), *height = MSV_SELECTOR_OF(height);
-    EXPECT(record_for(cls, area)->near_guard &&
-           record_for(cls, area)->near_guard == record_for(cls, height)->near_guard);
     Square *square = MSV_NEW(Square);
     square->side = 3;
     if (argc > 1 && argv[1])
         EXPECT(height_of(square) == 4);
-    EXPECT(area_of(square) == 9 && height_of(square) == 4);
+    EXPECT(area_of(square) == 9 && height_of(square) == 4 && near_guards_in_use(cls) == 1);
 
     spy_on(cls, area);
     spy_on(cls, height);

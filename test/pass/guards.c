@@ -2,7 +2,6 @@
 // UNSUPPORTED: sanitized
 // RUN: %missive_cc -O2 -fno-unroll-loops -S -emit-llvm -fno-discard-value-names %s -o %t.ll
 // RUN: FileCheck %s < %t.ll
-// RUN: FileCheck --check-prefix=RECORDS %s < %t.ll
 #include "fixtures.h"
 
 typedef struct {
@@ -13,8 +12,9 @@ MSV_DEFINE_STATIC_CLASS(Point, msv_object);
 MSV_SELECTOR(long, x);
 MSV_SELECTOR(long, y);
 
-// RECORDS-DAG: @msv_method_Point__x = {{.*}} i32 16, i16 1, i16 {{[1-9][0-9]?}}, ptr @missive.companions
-// RECORDS-DAG: @missive.companions{{.*}} [ptr @msv_method_Point__y, ptr null]
+// CHECK-DAG: @msv_method_Point__x = {{.*}} ptr @msv_Point__x, i64 [[X:-[0-9]+]],
+// CHECK-DAG: @msv_method_Point__y = {{.*}} ptr @msv_Point__y, i64 [[Y:-[0-9]+]],
+// CHECK-DAG: @missive.guarded{{.*}} i8 1, i8 {{[0-9]+}}, i16 2, {{.*}} i64 [[X]], {{.*}} i64 [[Y]],
 MSV_METHOD(Point, long, x) { return self->x; }
 MSV_METHOD(Point, long, y) { return self->y; }
 
@@ -23,19 +23,19 @@ extern volatile int device;
 extern int flag;
 
 // CHECK-LABEL: define {{.*}} @straight(
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__x
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 // CHECK-NEXT: br i1
-// CHECK: icmp eq ptr %guard{{[0-9]*}}, @msv_method_Point__x
-// CHECK-NOT: icmp eq ptr %near
+// CHECK: icmp eq i64 %content{{[0-9]*}}, [[X]]
+// CHECK-NOT: %near{{[0-9]*}}, %wanted
 // CHECK: {{^}}}
 long straight(Point *p) { return MSV_SEND(p, x) * MSV_SEND(p, y) + MSV_SEND(p, x); }
 
 // The receiver is loaded again for each send.
 // CHECK-LABEL: define {{.*}} @reloaded(
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__x
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 // CHECK-NEXT: br i1
-// CHECK: icmp eq ptr %guard{{[0-9]*}}, @msv_method_Point__x
-// CHECK-NOT: icmp eq ptr %near
+// CHECK: icmp eq i64 %content{{[0-9]*}}, [[X]]
+// CHECK-NOT: %near{{[0-9]*}}, %wanted
 // CHECK: {{^}}}
 long reloaded(Point **p) { return MSV_SEND(*p, x) * MSV_SEND(*p, y); }
 
@@ -48,28 +48,28 @@ long reloaded(Point **p) { return MSV_SEND(*p, x) * MSV_SEND(*p, y); }
 
 // CHECK-LABEL: define {{.*}} @call(
 // CHECK: call void @unknown(
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 SEPARATED_BY(call, unknown())
 
 // CHECK-LABEL: define {{.*}} @acquire(
 // CHECK: load atomic i32, ptr @flag
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 SEPARATED_BY(acquire, (void)__atomic_load_n(&flag, __ATOMIC_ACQUIRE))
 
 // CHECK-LABEL: define {{.*}} @fence(
 // CHECK: fence acquire
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 SEPARATED_BY(fence, __atomic_thread_fence(__ATOMIC_ACQUIRE))
 
 // CHECK-LABEL: define {{.*}} @volatile_read(
 // CHECK: load volatile i32, ptr @device
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 SEPARATED_BY(volatile_read, (void)device)
 
 // CHECK-LABEL: define {{.*}} @back_edge(
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__x
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 // CHECK: phi
-// CHECK: icmp eq ptr %near{{[0-9]*}}, @msv_method_Point__y
+// CHECK: icmp eq i16 %near{{[0-9]*}}, %wanted
 long back_edge(Point *p) {
     long total = MSV_SEND(p, x);
     while (total < 1000)

@@ -26,8 +26,8 @@ long fast(void *thing) { return MSV_SEND(thing, quick, 1); }
 // CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of seen: left as a call, since it is hardly expected to run
 __attribute__((cold)) long seldom(void *thing) { return MSV_SEND(thing, seen); }
 
-// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of seen: probes its class's table in place
-long optional(void *thing) { return MSV_SEND_OR(0, thing, seen); }
+// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of unseen: probes its class's table in place
+long optional(void *thing) { return MSV_SEND_OR(0, thing, unseen, 1); }
 
 #define THRICE(value) ((value) + (value) + (value))
 

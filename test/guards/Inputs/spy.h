@@ -17,3 +17,10 @@ static inline msv_method_record *record_for(msv_class *cls, const msv_selector *
 static inline void spy_on(msv_class *cls, const msv_selector *selector) {
     record_for(cls, selector)->method.code = (msv_code)spy;
 }
+
+static inline int near_guards_in_use(const msv_class *cls) {
+    int count = 0;
+    for (int i = 0; i < MSV_NEAR_GUARDS; i++)
+        count += cls->near_guards[i] != 0;
+    return count;
+}
