@@ -10,8 +10,7 @@ enum {
     LONG_CHAIN = 4,    /* of candidates */
     LEAVES_TESTED = 2, /* of a selector with too many methods, */
     LEAF_COST = 16,    /* and the most that each may cost */
-    RARE_PERCENT = 2,  /* of a site's sends: a guard that fails for fewer is not expected to */
-    WEIGHT = 1000      /* of a method that one class runs */
+    RARE_PERCENT = 2   /* of a site's sends: a guard that fails for fewer is not expected to */
 };
 
 /* Roughly in instructions: what each test in a chain costs, and what a hit saves over the cache. */
@@ -39,7 +38,7 @@ static bool would_be_copied(const guard_stage *stage, const method_info *method,
     return method->origin && !worth_inlining(facts_of_method(stage, method), candidate_count, warmth);
 }
 
-/* Keeps the list sorted by weight, and among equals in the order of arrival. */
+/* Keeps the heaviest, sorted by weight, and among equals in the order of arrival. */
 static void add_candidate(candidates *chosen, method_info *method, uint32_t weight, size_t limit) {
     size_t place = 0;
     while (place < chosen->count && chosen->methods[place]->group != method->group)
@@ -50,6 +49,9 @@ static void add_candidate(candidates *chosen, method_info *method, uint32_t weig
         weight += chosen->weights[place];
     } else if (chosen->count < limit) {
         chosen->count++;
+    } else if (weight > chosen->weights[limit - 1]) {
+        place = limit - 1;
+        chosen->others += chosen->weights[place];
     } else {
         chosen->others += weight;
         return;
@@ -75,42 +77,6 @@ static candidates choose_by_profile(const guard_stage *stage, const send *s, con
     if (chosen.others < PROFILE_SHARES * RARE_PERCENT / 100)
         chosen.others = 0;
     return chosen;
-}
-
-static uint32_t binary_digits(uint64_t number) { return number ? 64 - __builtin_clzll(number) : 0; }
-
-/* With no profile of Missive's: by LLVM's count of calls, or else by the classes that run the method and the places that
- * name them. A class that has subclasses, in a module that never names it, is taken to be abstract. */
-static uint32_t likelihood(program *p, method_info *method) {
-    int64_t calls = bridge_entry_count(method->code);
-    if (calls >= 0)
-        return WEIGHT / 10 * binary_digits(calls);
-    if (method->is_function)
-        return WEIGHT / 2;
-    uint32_t weight = 0;
-    const class_list *classes = classes_running(p, method);
-    for (size_t i = 0; i < classes->count && weight < WEIGHT * MAX_CANDIDATES; i++) {
-        const class_info *cls = classes->items[i];
-        if (cls->instantiated || !cls->dependents.count)
-            weight += WEIGHT + WEIGHT / 4 * binary_digits(cls->mentions);
-    }
-    return weight;
-}
-
-/* Where methods pass their own selector on, the objects form a tree, and about half of a tree is leaves. */
-static void favour_ends_of_recursion(const guard_stage *stage, const method_list *methods, uint32_t *weights) {
-    uint64_t of_ends = 0, of_others = 0;
-    for (size_t i = 0; i < methods->count; i++) {
-        if (facts_of_method(stage, methods->items[i])->sends_own_selector)
-            of_others += weights[i];
-        else
-            of_ends += weights[i];
-    }
-    if (!of_ends || of_ends >= of_others)
-        return;
-    for (size_t i = 0; i < methods->count; i++)
-        if (!facts_of_method(stage, methods->items[i])->sends_own_selector)
-            weights[i] = weights[i] * of_others / of_ends;
 }
 
 static int64_t saved_by_hit(const method_facts *method, size_t candidate_count, heat warmth) {
@@ -182,15 +148,15 @@ static candidates choose_by_sight(const guard_stage *stage, const send *s, const
     if (methods->count > MOST_WEIGHED)
         return (candidates){.why_none = too_many};
     uint32_t weights[MOST_WEIGHED];
+    bool is_counted = weigh_by_counts(methods, weights);
+    if (!is_counted)
+        weigh_by_guesses(stage, methods, weights);
     size_t likely = 0, limit = most_candidates[warmth];
-    for (size_t i = 0; i < methods->count; i++) {
-        weights[i] = likelihood(p, methods->items[i]);
+    for (size_t i = 0; i < methods->count; i++)
         likely += weights[i] > 0;
-    }
-    if (likely > limit)
+    if (likely > limit && !is_counted)
         return warmth == NEUTRAL ? (candidates){.why_none = too_many} : choose_leaves(stage, s, methods);
 
-    favour_ends_of_recursion(stage, methods, weights);
     candidates chosen = {.why_none = "the methods in sight cannot be called directly from here"};
     for (size_t i = 0; i < methods->count; i++) {
         method_info *method = methods->items[i];

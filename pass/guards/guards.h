@@ -50,6 +50,12 @@ selector_facts *facts_of_selector(const guard_stage *, const selector_info *);
 guarded_method *mark_guarded(guard_stage *, method_info *);
 guarded_method *holder_of(const guard_stage *, LLVMValueRef ticket); /* NULL for any other value */
 
+/* weights.c. The last two fill in a weight for each method. */
+enum { WEIGHT = 1000 }; /* of a method that one class runs */
+uint32_t likelihood(program *, method_info *);
+bool weigh_by_counts(const method_list *, uint32_t *weights);
+void weigh_by_guesses(const guard_stage *, const method_list *, uint32_t *weights);
+
 /* candidates.c */
 enum { MAX_CANDIDATES = FEW_METHODS };
 typedef struct {
