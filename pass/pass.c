@@ -102,8 +102,10 @@ static void run_early(run *r) {
 static void leave_to_linker(run *r) {
     program *p = r->program;
     bool has_generics = r->bodies.is_thin && offer_generics(p);
-    if (r->bodies.is_thin && r->has_records)
+    if (r->bodies.is_thin && r->has_records) {
         send_relays_along(p);
+        add_shared_declarations(p);
+    }
     if (r->has_records || has_generics)
         mark_unlowered(p);
 }

@@ -132,6 +132,7 @@ typedef struct {
     const char *final_symbol;        /* of its code, if other files of a ThinLTO link may call it; or "" */
 } known_method;
 typedef LIST(known_method) known_method_list;
+#define FINAL_RECORD_SUFFIX ".record" /* turns that into the symbol of its record */
 
 typedef struct {
     bridge_map *classes;     /* by key_of_text of their symbols, but for the static ones */

@@ -8,6 +8,7 @@ typedef struct {
     relay_pair selector;
     pasted_body body;
     uint64_t content;
+    LLVMValueRef code, record; /* as the stage sees them */
 } imported_method;
 
 typedef struct {
@@ -72,7 +73,7 @@ static void import_selector(method_importer *work, relay_pair selector) {
     EACH_ITEM (method, *methods) {
         if (is_present(work, method, selector.selector))
             continue;
-        imported_method imported = {method, selector, {.why_not = method->why_it_stays}, 0};
+        imported_method imported = {.method = method, .selector = selector, .body.why_not = method->why_it_stays};
         if (method->unit) {
             imported.content = content_of(p, selector.selector, method->unit);
             imported.body = body_for(work, &imported);
@@ -99,25 +100,48 @@ static LLVMValueRef label_code(importer *work, const imported_method *imported) 
     if (method->flags & METHOD_WITHOUT_EXCEPTIONS)
         LLVMAddTargetDependentFunctionAttr(code, IMPORT_NO_EXCEPTIONS, "");
     if (is_certainly_final(method))
-        LLVMAddTargetDependentFunctionAttr(code, IMPORT_FINAL, method->final_symbol);
+        LLVMAddTargetDependentFunctionAttr(code, IMPORT_FINAL, "");
     return code;
 }
 
-static void add_record(class_importer *classes, const imported_method *imported) {
+static void add_record(class_importer *classes, imported_method *imported) {
     ir_context *ir = &classes->importer->program->ir;
     const known_method *method = imported->method;
     const pasted_body *body = &imported->body;
+    imported->code = label_code(classes->importer, imported);
     record_field fields[] = {
         {0, LLVMConstInt(ir->i32, MSV_TAG(MSV_RECORD_METHOD), false)},
         {offsetof(msv_method, flags), LLVMConstInt(ir->i32, method->flags & MSV_METHOD_CLASS_SIDE, false)},
-        {offsetof(msv_method, code), label_code(classes->importer, imported)},
+        {offsetof(msv_method, code), imported->code},
         {offsetof(msv_method, content), LLVMConstInt(ir->i64, body->code ? imported->content : 0, false)},
         {offsetof(msv_method_record, declaration), imported->selector.record},
         {offsetof(msv_method_record, self_class), import_class(classes, method->cls)},
         {offsetof(msv_method_record, self_size), LLVMConstInt(ir->i64, method->self_size, false)},
         {offsetof(msv_method_record, names), body->names ? body->names : LLVMConstNull(ir->ptr)},
         {offsetof(msv_method_record, shortcut), LLVMConstNull(ir->i64)}};
-    bring_record(classes->importer, fields, LENGTH(fields));
+    imported->record = bring_record(classes->importer, fields, LENGTH(fields));
+}
+
+static void redirect_to_symbol(importer *work, LLVMValueRef imported, const char *symbol) {
+    program *p = work->program;
+    LLVMValueRef real = bridge_find_symbol(p->ir.module, symbol);
+    if (!real) {
+        if (LLVMIsAFunction(imported)) {
+            real = bring(work, LLVMAddFunction(p->ir.module, symbol, LLVMGlobalGetValueType(imported)));
+            LLVMSetFunctionCallConv(real, LLVMGetFunctionCallConv(imported));
+        } else {
+            real = bring(work, LLVMAddGlobal(p->ir.module, p->ir.i8, symbol));
+        }
+        LLVMSetVisibility(real, LLVMHiddenVisibility);
+    }
+    LLVMReplaceAllUsesWith(imported, real);
+}
+
+/* A call of a final method that has not been inlined goes to the real one. */
+static void bind_final(importer *work, const imported_method *imported) {
+    const char *symbol = imported->method->final_symbol;
+    redirect_to_symbol(work, imported->code, symbol);
+    redirect_to_symbol(work, imported->record, format_text(work->program->ir.arena, "%s" FINAL_RECORD_SUFFIX, symbol));
 }
 
 /* Gives the first, or NULL. */
@@ -173,6 +197,9 @@ static void run_with_methods(method_importer *work, void (*stage)(program *)) {
     read_records(&extended);
     finish_hierarchy(&classes, &extended);
     stage(&extended);
+    EACH_ITEM (imported, work->methods)
+        if (is_certainly_final(imported->method))
+            bind_final(&work->importer, imported);
     p->changed = true;
 }
 

@@ -58,7 +58,8 @@ static LLVMValueRef paste_declaration(importer *work, const char *unit_text) {
     if (!unit)
         return NULL;
     LLVMValueRef record = LLVMGetNamedGlobal(unit, UNIT_ROOT), copy = NULL;
-    if (record && is_field(p, record, offsetof(msv_declaration, relay), p->ir.ptr)) {
+    if (record && is_field(p, record, offsetof(msv_declaration, relay), p->ir.ptr) &&
+        is_field(p, record, offsetof(msv_declaration, fast_entry), p->ir.i32)) {
         reach found = reach_of_declaration(p, record);
         bridge_map *globals = bridge_new_map(p->ir.arena);
         if (!found.why_not && paste_copies(work, &found, globals))
@@ -66,6 +67,13 @@ static LLVMValueRef paste_declaration(importer *work, const char *unit_text) {
     }
     LLVMDisposeModule(unit);
     return copy;
+}
+
+/* The entry may be another selector's in the library's next version. */
+static void give_up_fast_entry(program *p, LLVMValueRef record) {
+    size_t offset = offsetof(msv_declaration, fast_entry);
+    if (number_at(record, offset, p->ir.i32) >= MSV_RESERVED_FAST_ENTRIES)
+        write_record(p, record, offset, LLVMConstInt(p->ir.i32, MSV_NO_ENTRY, true));
 }
 
 /* It has the attributes of `wanted` and the types of `model`. */
@@ -78,6 +86,7 @@ static relay_pair add_stand_in(importer *work, const char *selector, LLVMValueRe
     LLVMValueRef relay = bring_function(work, wanted, model);
     build_stand_in(p, relay, record);
     write_record(p, record, offsetof(msv_declaration, relay), relay);
+    give_up_fast_entry(p, record);
     set_name(relay, format_text(p->ir.arena, MSV_NAME_PREFIX "send_%s", name_in_label(selector)));
     set_name(record, format_text(p->ir.arena, MSV_NAME_PREFIX "declaration_%s", name_in_label(selector)));
     LLVMSetLinkage(relay, LLVMInternalLinkage);

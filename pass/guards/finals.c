@@ -7,12 +7,8 @@
  * Only parents count: a mixin can be removed. What is imported counts only if the link is sure to have it. */
 #include "guards.h"
 
-static const char *imported_symbol(program *p, const method_info *method) {
-    return get_text_attribute(&p->ir, method->code, IMPORT_FINAL);
-}
-
 static bool is_final(program *p, const method_info *method) {
-    return method->origin ? imported_symbol(p, method) != NULL : method->final;
+    return method->origin ? get_text_attribute(&p->ir, method->code, IMPORT_FINAL) != NULL : method->final;
 }
 
 /* The module may also know it by the symbols of an msv_final_record, which is the one that `by_class` then has. */
@@ -34,32 +30,13 @@ static method_info *final_method(program *p, const send *s) {
     return is_final(p, method) && can_call(s, method) && !would_lose_exceptions(s, method) ? method : NULL;
 }
 
-/* An imported record does not last, so the call is given the real one. */
-static LLVMValueRef build_call(program *p, const send_fork *fork, const method_info *method) {
-    if (!method->origin)
-        return fork_call(p, fork, method->code, method->record);
-    const char *symbol = imported_symbol(p, method);
-    const char *record_symbol = format_text(p->ir.arena, "%s" FINAL_RECORD_SUFFIX, symbol);
-    LLVMValueRef record = LLVMGetNamedGlobal(p->ir.module, record_symbol);
-    if (!record) {
-        record = LLVMAddGlobal(p->ir.module, p->ir.i8, record_symbol);
-        LLVMSetVisibility(record, LLVMHiddenVisibility);
-    }
-    if (!LLVMIsDeclaration(method->code))
-        return fork_call(p, fork, method->code, record);
-    LLVMValueRef code = declare_function(&p->ir, symbol, LLVMGlobalGetValueType(method->code));
-    LLVMSetFunctionCallConv(code, LLVMGetFunctionCallConv(method->code));
-    LLVMSetVisibility(code, LLVMHiddenVisibility);
-    return fork_call(p, fork, code, record);
-}
-
 static LLVMValueRef call_directly(program *p, const send *s, const method_info *method) {
     remark(s, true, "Final", "direct call of the final method of %s", method->owner->name);
     send_fork fork = fork_send(p, s);
     LLVMBasicBlockRef direct = fork_block(p, &fork, "send.final");
     build_branch(&p->ir, LLVMBuildIsNotNull(p->ir.builder, s->receiver, ""), direct, fork.original, ALMOST_ALWAYS, 1);
     build_at_end(&p->ir, direct);
-    LLVMValueRef call = build_call(p, &fork, method);
+    LLVMValueRef call = fork_call(p, &fork, method->code, method->record);
 
     /* The relay is left to zero a result that is returned in memory. */
     if (s->receiver_index > 0 || LLVMIsAInvokeInst(s->call)) {

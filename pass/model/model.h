@@ -108,8 +108,7 @@ typedef LIST(send) send_list;
 #define IMPORT_STAYS "missive-stays"
 #define IMPORT_MAY_CHANGE "missive-may-change"
 #define IMPORT_NO_EXCEPTIONS "missive-no-exceptions" /* its file was compiled without them */
-#define IMPORT_FINAL "missive-final"                 /* it is final and in this link, and its code has this symbol */
-#define FINAL_RECORD_SUFFIX ".record"                /* which with this is its record's */
+#define IMPORT_FINAL "missive-final"                 /* it is final, and this link is sure to have it */
 
 /* records.c */
 bool read_records(program *);

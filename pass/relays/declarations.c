@@ -1,7 +1,8 @@
 /* Declarations: shrink them once the sends are lowered.
  * Each forgets its relay, which only the pass reads, so a relay that nothing calls is not emitted. Those that say the same
  * thing get one symbol, so a program or library keeps one copy, and interns it once. The symbol is hidden, so no library
- * depends on another's. The linker may not add symbols once it has resolved them, so there they stay apart. */
+ * depends on another's. The linker may not add symbols once it has resolved them, so under ThinLTO the compiler adds
+ * them, and under full LTO one declaration takes the place of its equals. */
 #include "relays.h"
 #include <llvm-c/Comdat.h>
 
@@ -24,24 +25,53 @@ static bool can_be_shared(program *p, const declaration_info *declaration) {
            !strpbrk(declaration->selector->name, ".@");
 }
 
-static void share(program *p, const declaration_info *declaration) {
-    LLVMValueRef record = declaration->record;
-    const char *symbol = shared_symbol(p, declaration);
-    if (LLVMGetNamedGlobal(p->ir.module, symbol))
-        return;
-    LLVMSetValueName2(record, symbol, strlen(symbol));
+static void give_symbol(program *p, LLVMValueRef record, const char *symbol) {
+    set_name(record, symbol);
     LLVMSetLinkage(record, LLVMLinkOnceAnyLinkage);
     LLVMSetVisibility(record, LLVMHiddenVisibility);
     LLVMSetComdat(record, LLVMGetOrInsertComdat(p->ir.module, symbol));
 }
 
-void finish_declarations(program *p) {
+static bool has_relay_field(program *p, LLVMValueRef record) {
+    return is_field(p, record, offsetof(msv_declaration, relay), p->ir.ptr);
+}
+
+static void forget_relay(program *p, LLVMValueRef record) {
+    write_record(p, record, offsetof(msv_declaration, relay), LLVMConstNull(p->ir.ptr));
+}
+
+void add_shared_declarations(program *p) {
+    value_list added = {0};
     EACH_ITEM (declaration, p->declarations) {
         LLVMValueRef record = (*declaration)->record;
-        if (!is_field(p, record, offsetof(msv_declaration, relay), p->ir.ptr))
+        const char *symbol = shared_symbol(p, *declaration);
+        if (!has_relay_field(p, record) || !can_be_shared(p, *declaration) || LLVMGetNamedGlobal(p->ir.module, symbol))
             continue;
-        write_record(p, record, offsetof(msv_declaration, relay), LLVMConstNull(p->ir.ptr));
-        if (!p->options.at_link && can_be_shared(p, *declaration))
+        LLVMValueRef copy = add_global(&p->ir, "", LLVMGetInitializer(record), false);
+        forget_relay(p, copy);
+        give_symbol(p, copy, symbol);
+        APPEND(p->ir.arena, added, copy);
+    }
+    bridge_keep_symbols(p->ir.module, added.items, added.count);
+}
+
+static void share(program *p, const declaration_info *declaration) {
+    const char *symbol = shared_symbol(p, declaration);
+    LLVMValueRef shared = LLVMGetNamedGlobal(p->ir.module, symbol);
+    if (shared)
+        LLVMReplaceAllUsesWith(declaration->record, shared);
+    else if (p->options.at_link)
+        set_name(declaration->record, symbol);
+    else
+        give_symbol(p, declaration->record, symbol);
+}
+
+void finish_declarations(program *p) {
+    EACH_ITEM (declaration, p->declarations) {
+        if (!has_relay_field(p, (*declaration)->record))
+            continue;
+        forget_relay(p, (*declaration)->record);
+        if (can_be_shared(p, *declaration))
             share(p, *declaration);
     }
 }

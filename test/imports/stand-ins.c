@@ -4,6 +4,9 @@
 // RUN: %missive_cc -O2 -Rpass=missive -Rpass-missed=missive %s ./libpipes.so -fmissive-import=libpipes.so -o app 2>&1 \
 // RUN:     | FileCheck %s
 // RUN: ./app
+//
+// The library may then give its fast entries to other selectors.
+// RUN: %missive_cc -O2 -fPIC -shared -DLIBRARY -DSWAPPED=1 %s -o libpipes.so && ./app
 #include "expect.h"
 #include <missive.h>
 
@@ -22,7 +25,11 @@ typedef struct {
     long drops[5];
 } Bucket;
 MSV_SELECTOR(Bucket, fill, Bucket);
-MSV_FAST_SELECTOR(3, long, level);
+#ifndef SWAPPED
+#define SWAPPED 0
+#endif
+MSV_FAST_SELECTOR(SWAPPED, long, level);
+MSV_FAST_SELECTOR(1 - SWAPPED, long, capacity);
 MSV_SELECTOR(long, leak);
 
 MSV_DEFINE_CLASS(Pipe, msv_object);
@@ -43,7 +50,12 @@ MSV_METHOD(Tank, Bucket, fill, Bucket bucket) {
     return bucket;
 }
 MSV_METHOD(Tank, long, level) { return 10 * scale; }
-void *new_tank(void) { return MSV_NEW(Tank); }
+MSV_METHOD(Tank, long, capacity) { return 50 * scale; }
+void *new_tank(void) {
+    Tank *tank = MSV_NEW(Tank);
+    EXPECT(MSV_SEND(tank, capacity) == 5000);
+    return tank;
+}
 
 typedef struct {
     msv_object base;
