@@ -11,7 +11,7 @@ MSV_SELECTOR(void, fill, double);
 MSV_DECLARE_CLASS(Square);
 MSV_DECLARE_CLASS(Box);
 
-typedef struct {
+typedef struct Square {
     msv_object base;
     long side;
 } Square;
@@ -34,7 +34,7 @@ typedef struct {
 } Box;
 
 /* Its method has the content of Square's, so a guard for it holds for a Square. */
-typedef struct {
+typedef struct Circle {
     msv_object base;
     long radius;
 } Circle;
@@ -43,7 +43,7 @@ MSV_METHOD(Circle, void, add, long amount) { self->radius += amount; }
 
 static volatile int turns = 3;
 
-/* Each writes through one pointer and sends through another, with nothing between the method and the read. */
+/* Each writes through one pointer and sends through another, in a run of sends that one guard covers. */
 __attribute__((noinline)) static long add_twice(void *receiver, Square *same) {
     long sum = 0;
     for (int turn = 0; turn < turns; turn++) {
@@ -52,6 +52,7 @@ __attribute__((noinline)) static long add_twice(void *receiver, Square *same) {
         // CHECK: aliasing.c:[[@LINE+1]]:{{.*}} send of add: inlined the method of Circle, and 1 more like it
         MSV_SEND(receiver, add, 1);
         sum += same->side;
+        MSV_SEND(receiver, add, 1);
     }
     return sum;
 }
@@ -64,6 +65,7 @@ __attribute__((noinline)) static int fill_twice(void *receiver, Box *same) {
         // CHECK: aliasing.c:[[@LINE+1]]:{{.*}} send of fill: inlined the method of Box
         MSV_SEND(receiver, fill, 1);
         filled += same->reserved != 0;
+        MSV_SEND(receiver, fill, 1);
     }
     return filled;
 }
