@@ -69,7 +69,8 @@ static unsigned read_digit(program *p, const char **values, option_id id, unsign
 
 static bool read_lto(program *p, const char **values, bool *valid) {
     bool is_automatic = values[OPTION_LTO] && !strcmp(values[OPTION_LTO], "auto");
-    bool wanted = is_automatic ? is_for_full_lto(p) || is_for_thin_lto(p) : read_digit(p, values, OPTION_LTO, 0, 1, valid);
+    bool wanted =
+        is_automatic ? is_for_full_lto(p) || is_for_thin_lto(p) : read_digit(p, values, OPTION_LTO, 0, 1, valid);
     return wanted && !is_native_half(p) && !has_jump_tables(p);
 }
 

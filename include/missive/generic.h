@@ -7,9 +7,10 @@
 
 /* MSV_GENERIC(Protocol, type, name, parameters...) is the head of an ordinary function, static or not, that takes T's
  * two tables as hidden arguments. It knows T only by pointers to MSV_T. For a class, T is a reference to an object. */
-#define MSV_GENERIC(Protocol, Result, ...) \
+#define MSV_GENERIC(Protocol, Result, ...)                                       \
     Result MSV_HEAD(__VA_ARGS__)(const msv_type *msv_t_type MSV_TABLE_PARAMETER, \
-                                 const MSV_TABLE_TYPE(Protocol) * msv_t_witnesses MSV_TABLE_PARAMETER MSV_TAIL(__VA_ARGS__))
+                                 const MSV_TABLE_TYPE(Protocol) *                \
+                                     msv_t_witnesses MSV_TABLE_PARAMETER MSV_TAIL(__VA_ARGS__))
 typedef struct msv_t MSV_T;
 
 /* MSV_APPLY(Protocol, Type, function, arguments...) calls it with T as that value type. A `Type *` among the arguments

@@ -22,11 +22,11 @@ typedef struct body_options {
 } body_options;
 enum { LINK_INPUT = '+', LINK_CANDIDATE = '?' }; /* the link is sure to have the first kind of file */
 
-void export_bodies(program *, const body_options *);                               /* export.c */
-void with_imports(program *, const body_options *, void (*stage)(program *));      /* import.c */
-uint64_t digest_of_imports(program *, const body_options *);                       /* it changes when their bundles do */
-void send_relays_along(program *);                                                 /* relays.c: before a ThinLTO link */
-void adopt_relays(program *); /* and in it */
+void export_bodies(program *, const body_options *);                          /* export.c */
+void with_imports(program *, const body_options *, void (*stage)(program *)); /* import.c */
+uint64_t digest_of_imports(program *, const body_options *);                  /* it changes when their bundles do */
+void send_relays_along(program *);                                            /* relays.c: before a ThinLTO link */
+void adopt_relays(program *);                                                 /* and in it */
 
 /* ---- The rest is what their parts share. ---- */
 
@@ -90,12 +90,12 @@ uint64_t read_number(bundle_reader *);
 /* After its maker and whether it was made for ThinLTO, a bundle lists items. Each is one of these, and then its fields.
  * A class is given as its symbol, led by LOCAL_CLASS if that is static. */
 enum {
-    ITEM_CLASS = 1, /* class, flags, parent */
-    ITEM_INSTANCES, /* class */
-    ITEM_MIXIN,     /* class, mixin */
-    ITEM_BODY,      /* unit */
+    ITEM_CLASS = 1,   /* class, flags, parent */
+    ITEM_INSTANCES,   /* class */
+    ITEM_MIXIN,       /* class, mixin */
+    ITEM_BODY,        /* unit */
     ITEM_DECLARATION, /* selector, unit */
-    ITEM_METHOD     /* class, selector, flags, the size of self, the body's number or 0, why it stays, final symbol */
+    ITEM_METHOD       /* class, selector, flags, the size of self, the body's number or 0, why it stays, final symbol */
 };
 enum { LOCAL_CLASS = ' ' };
 enum { METHOD_WITHOUT_EXCEPTIONS = 1 << 30 }; /* beside its MSV_METHOD_ flags */
@@ -105,8 +105,8 @@ typedef struct {
     const char *path;
     bridge_map *dynamic_symbols; /* by key_of_text, if it is a shared library */
     bool is_shared_library;
-    bool is_in_lto;   /* it is bitcode that this link reads, so its types are the program's */
-    bool is_certain;  /* and the link is sure to have it as it is, with every symbol that it names */
+    bool is_in_lto;           /* it is bitcode that this link reads, so its types are the program's */
+    bool is_certain;          /* and the link is sure to have it as it is, with every symbol that it names */
     bridge_map *declarations; /* units, by key_of_text of their selectors */
     uint64_t checksum;
 } known_bundle;

@@ -47,7 +47,8 @@ byte_span seal_bundle(program *p, const bundle_writer *texts) {
     byte_span packed = bridge_compress(p->ir.arena, (byte_span){texts->items, texts->count});
     bundle_sizes sizes = {packed.size, texts->count};
     bundle_writer checked = {0}, sealed = {0};
-    write_bytes(p, &checked, &sizes, sizeof sizes);
+    char header[sizeof sizes];
+    write_bytes(p, &checked, memcpy(header, &sizes, sizeof sizes), sizeof sizes);
     write_bytes(p, &checked, packed.start, packed.size);
 
     uint64_t checksum = bridge_hash((byte_span){checked.items, checked.count});
@@ -95,7 +96,8 @@ static bool unseal(bridge_arena *arena, byte_span *rest, bundle_reader *found) {
     char digits[CHECKSUM_DIGITS];
     bundle_sizes sizes;
     byte_span after = *rest;
-    if (!take(&after, digits, sizeof digits) || !take(&after, &sizes, sizeof sizes) || !take(&after, NULL, sizes.packed))
+    if (!take(&after, digits, sizeof digits) || !take(&after, &sizes, sizeof sizes) ||
+        !take(&after, NULL, sizes.packed))
         return false;
     byte_span packed = {after.start - sizes.packed, sizes.packed};
     uint64_t checksum = bridge_hash((byte_span){packed.start - sizeof sizes, sizeof sizes + packed.size});

@@ -138,14 +138,14 @@ static void read_bundle(cataloguer *work, const file_part *part, bundle_reader r
     }
     bool is_thin = read_number(&reader), is_in_lto = work->role && part->is_bitcode;
     known_bundle *bundle = NEW(work->arena, known_bundle);
-    *bundle = (known_bundle){
-        .path = part->member ? format_text(work->arena, "%s(%s)", work->path, part->member) : work->path,
-        .dynamic_symbols = work->dynamic_symbols,
-        .is_shared_library = part->is_shared_library,
-        .is_in_lto = is_in_lto,
-        .is_certain = is_in_lto && is_thin && work->role == LINK_INPUT,
-        .declarations = bridge_new_map(work->arena),
-        .checksum = reader.checksum};
+    *bundle =
+        (known_bundle){.path = part->member ? format_text(work->arena, "%s(%s)", work->path, part->member) : work->path,
+                       .dynamic_symbols = work->dynamic_symbols,
+                       .is_shared_library = part->is_shared_library,
+                       .is_in_lto = is_in_lto,
+                       .is_certain = is_in_lto && is_thin && work->role == LINK_INPUT,
+                       .declarations = bridge_new_map(work->arena),
+                       .checksum = reader.checksum};
     mix_into_digest(work->catalog, reader.checksum);
 
     bundle_parser parser = {work, reader, bundle, bridge_new_map(work->arena), {0}};

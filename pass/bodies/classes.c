@@ -19,7 +19,8 @@ LLVMValueRef bring_record(importer *work, const record_field *fields, size_t cou
 
 LLVMTypeRef class_layout(program *p) {
     size_t rest = sizeof(msv_class) - offsetof(msv_class, parent) - sizeof(msv_class *);
-    LLVMTypeRef parts[] = {LLVMArrayType(p->ir.i8, offsetof(msv_class, parent)), p->ir.ptr, LLVMArrayType(p->ir.i8, rest)};
+    LLVMTypeRef parts[] = {LLVMArrayType(p->ir.i8, offsetof(msv_class, parent)), p->ir.ptr,
+                           LLVMArrayType(p->ir.i8, rest)};
     return LLVMStructTypeInContext(p->ir.context, parts, LENGTH(parts), false);
 }
 
@@ -37,8 +38,11 @@ LLVMValueRef import_class(class_importer *work, const known_class *known) {
     if (global)
         return global;
     global = own_global(p, known);
-    if (!global)
-        global = bring(work->importer, LLVMAddGlobal(p->ir.module, class_layout(p), known->symbol));
+    if (!global) {
+        /* A send's note must not find another file's static class. */
+        const char *symbol = format_text(p->ir.arena, known->is_static ? "static.%s" : "%s", known->symbol);
+        global = bring(work->importer, LLVMAddGlobal(p->ir.module, class_layout(p), symbol));
+    }
     bridge_put(work->globals, known, global);
     APPEND(p->ir.arena, work->wanted, known);
     return global;

@@ -31,7 +31,8 @@ static const char *name_of_class(const known_class *cls) {
 
 static bool is_certainly_final(const known_method *method) {
     const known_class *cls = method->cls;
-    return method->bundle->is_certain && *method->final_symbol && !(cls->flags & MSV_CLASS_PRIVATE) && !cls->is_ambiguous;
+    return method->bundle->is_certain && *method->final_symbol && !(cls->flags & MSV_CLASS_PRIVATE) &&
+           !cls->is_ambiguous;
 }
 
 /* The module may know a final method by its symbol alone. Only one that needs no guard is better than that. */
@@ -153,7 +154,8 @@ static LLVMValueRef note_own_sends(importer *work) {
         EACH_ITEM (s, sends) {
             first = first ? first : s->call;
             if (is_first_visit(work->is_sent, s->selector))
-                note_sent(work, (relay_pair){s->declaration->relay, s->declaration->record, selector_label(p, s->selector), false});
+                note_sent(work, (relay_pair){s->declaration->relay, s->declaration->record,
+                                             selector_label(p, s->selector), false});
         }
     }
     return first;

@@ -87,7 +87,8 @@ static const char *bind_selectors(importer *work, const known_bundle *bundle, LL
         if (!own.relay && !is_plain)
             return format_text(p->ir.arena, "it makes an optional or cached send of %s, which this file does not send",
                                name_in_label(selector));
-        LLVMValueRef record = LLVMGetNamedGlobal(unit, format_text(p->ir.arena, UNIT_DECLARATION_PREFIX "%s", selector));
+        LLVMValueRef record =
+            LLVMGetNamedGlobal(unit, format_text(p->ir.arena, UNIT_DECLARATION_PREFIX "%s", selector));
         if (!own.relay || !record)
             return damaged;
         bridge_put(globals, relay, own.relay);

@@ -10,7 +10,7 @@ static const char *const plain_metadata[] = {"tbaa", "range",  "nonnull",   "nou
                                              "prof", "fpmath", "llvm.loop", NULL};
 
 enum { TAG_ACCESSED_TYPE = 1, TYPE_NAME = 0, TYPE_PARENT = 1 }; /* operands */
-enum { SCALAR_DEPTH = 2, MAX_DEPTH = 16 };                      /* below the root: char, and then int, pointer and so on */
+enum { SCALAR_DEPTH = 2, MAX_DEPTH = 16 }; /* below the root: char, and then int, pointer and so on */
 
 static unsigned tbaa_kind(program *p) { return LLVMGetMDKindIDInContext(p->ir.context, "tbaa", strlen("tbaa")); }
 

@@ -13,28 +13,29 @@ static const char *const runtime_symbols[] = {MSV_NAME_LOOKUP, MSV_NAME_CLASSES_
                                               MSV_NAME_RELEASE, NULL};
 
 /* Each gives code that needs a runtime of its own, or that the importer would leave unchecked. */
-static const char *const instrumentation[] = {"sanitize_address", "sanitize_hwaddress", "sanitize_memory",
-                                              "sanitize_memtag",  "sanitize_thread",    "safestack",
-                                              "shadowcallstack",  NULL};
+static const char *const instrumentation[] = {
+    "sanitize_address", "sanitize_hwaddress", "sanitize_memory", "sanitize_memtag",
+    "sanitize_thread",  "safestack",          "shadowcallstack", NULL};
 
 /* Intrinsics, by what follows "llvm.". These mean the same in any function, and need nothing beyond libc. */
 static const char *const portable_intrinsics[] = {
-    "abs.",   "assume", "bitreverse.", "bswap.", "copysign.", "ctlz.",    "ctpop.",    "cttz.",      "debugtrap",
-    "expect.", "fabs.", "fmuladd.",    "fshl.",  "fshr.",     "is.fpclass.", "lifetime.", "memcpy.",  "memmove.",
-    "memset.", "prefetch.", "sadd.",   "scmp.",  "smax.",     "smin.",    "smul.",     "sqrt.f32",   "sqrt.f64",
-    "sqrt.v", "ssub.",  "trap",        "uadd.",  "ucmp.",     "umax.",    "umin.",     "umul.",      "usub.",
-    "va_copy", "va_end", "vector.reduce.", "aarch64.neon.", "x86.sse", "x86.avx", NULL};
+    "abs.",      "assume",   "bitreverse.", "bswap.",    "copysign.", "ctlz.",  "ctpop.",         "cttz.",
+    "debugtrap", "expect.",  "fabs.",       "fmuladd.",  "fshl.",     "fshr.",  "is.fpclass.",    "lifetime.",
+    "memcpy.",   "memmove.", "memset.",     "prefetch.", "sadd.",     "scmp.",  "smax.",          "smin.",
+    "smul.",     "sqrt.f32", "sqrt.f64",    "sqrt.v",    "ssub.",     "trap",   "uadd.",          "ucmp.",
+    "umax.",     "umin.",    "umul.",       "usub.",     "va_copy",   "va_end", "vector.reduce.", "aarch64.neon.",
+    "x86.sse",   "x86.avx",  NULL};
 /* These may become calls of libm. */
 static const char *const mathematical_intrinsics[] = {
-    "ceil.", "cos.",  "exp.",  "exp2.",   "floor.",  "fma.",       "ldexp.", "llrint.", "llround.", "log.",  "log10.",
-    "log2.", "lrint.", "lround.", "maxnum.", "minnum.", "nearbyint.", "pow.", "powi.",   "rint.",    "round.", "sin.",
-    "sqrt.", "tan.",  "trunc.", NULL};
+    "ceil.", "cos.",   "exp.",   "exp2.",  "floor.",  "fma.",    "ldexp.",  "llrint.",    "llround.",
+    "log.",  "log10.", "log2.",  "lrint.", "lround.", "maxnum.", "minnum.", "nearbyint.", "pow.",
+    "powi.", "rint.",  "round.", "sin.",   "sqrt.",   "tan.",    "trunc.",  NULL};
 
 typedef struct {
     program *program;
     reach found;
     bridge_map *seen;
-    bool is_declaration;       /* so nothing depends on the addresses of its private things */
+    bool is_declaration; /* so nothing depends on the addresses of its private things */
     bool is_in_unit;     /* so its exporter has checked what the body does with them */
     size_t constant_bytes;
 } survey;
@@ -148,7 +149,8 @@ static void visit_constant(survey *work, LLVMValueRef constant, constant_use use
         return;
     }
     bool is_expression = LLVMIsAConstantExpr(constant);
-    bool is_aggregate = LLVMIsAConstantStruct(constant) || LLVMIsAConstantArray(constant) || LLVMIsAConstantVector(constant);
+    bool is_aggregate =
+        LLVMIsAConstantStruct(constant) || LLVMIsAConstantArray(constant) || LLVMIsAConstantVector(constant);
     if (LLVMIsABlockAddress(constant) || (LLVMGetNumOperands(constant) && !is_expression && !is_aggregate)) {
         refuse(work, "it takes the address of a label");
         return;

@@ -49,7 +49,8 @@ static void build_zero(program *p, LLVMValueRef relay) {
     LLVMAttributeRef in_memory = LLVMGetEnumAttributeAtIndex(relay, 1, attribute_kind("sret"));
     if (in_memory) {
         uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(ir->module), LLVMGetTypeAttributeValue(in_memory));
-        LLVMBuildMemSet(ir->builder, LLVMGetParam(relay, 0), LLVMConstNull(ir->i8), LLVMConstInt(ir->i64, size, false), 1);
+        LLVMBuildMemSet(ir->builder, LLVMGetParam(relay, 0), LLVMConstNull(ir->i8), LLVMConstInt(ir->i64, size, false),
+                        1);
     }
     LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(relay));
     build_return(p, LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : LLVMConstNull(result));
@@ -61,7 +62,8 @@ static LLVMValueRef build_lookup(program *p, LLVMValueRef receiver, LLVMValueRef
     LLVMTypeRef pointers[] = {ir->ptr, ir->ptr, ir->ptr};
     LLVMTypeRef target = LLVMStructTypeInContext(ir->context, pointers, TARGET_FIELDS, false);
     LLVMTypeRef type = LLVMFunctionType(target, pointers, LENGTH(arguments), false);
-    return LLVMBuildCall2(ir->builder, type, declare_function(ir, MSV_NAME_LOOKUP, type), arguments, LENGTH(arguments), "");
+    return LLVMBuildCall2(ir->builder, type, declare_function(ir, MSV_NAME_LOOKUP, type), arguments, LENGTH(arguments),
+                          "");
 }
 
 void build_stand_in(program *p, LLVMValueRef relay, LLVMValueRef declaration) {

@@ -7,14 +7,17 @@
 
 static const char offered[] = "missive-offered"; /* its value is the attribute that it gave up, if any */
 
-/* MSV_GENERIC aligns the two tables. To mistake another function for a generic costs only time. */
+/* MSV_GENERIC aligns the two tables. A C++ reference is aligned too, but is also known to have a size. */
+static bool is_table_parameter(LLVMValueRef function, unsigned parameter) {
+    return LLVMGetEnumAttributeAtIndex(function, parameter + 1, attribute_kind("align")) &&
+           !LLVMGetEnumAttributeAtIndex(function, parameter + 1, attribute_kind("dereferenceable")) &&
+           !copied_type(function, parameter);
+}
+
+/* A static one may have lost a table that it does not use. To mistake another function for a generic costs only time. */
 static bool is_generic(LLVMValueRef function) {
     unsigned first = receiver_index_of(function);
-    for (unsigned i = first; i < first + 2; i++)
-        if (!LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("align")) || copied_type(function, i) ||
-            LLVMGetEnumAttributeAtIndex(function, i + 1, attribute_kind("dereferenceable")))
-            return false;
-    return true;
+    return is_table_parameter(function, first) && (is_local(function) || is_table_parameter(function, first + 1));
 }
 
 bool offer_generics(program *p) {
@@ -23,7 +26,8 @@ bool offer_generics(program *p) {
         if (!is_generic(function))
             continue;
         any = true;
-        if (LLVMIsDeclaration(function) || has_attribute(function, "optnone") || has_attribute(function, "alwaysinline"))
+        if (LLVMIsDeclaration(function) || has_attribute(function, "optnone") ||
+            has_attribute(function, "alwaysinline"))
             continue;
         LLVMAddTargetDependentFunctionAttr(function, offered, has_attribute(function, "noinline") ? "noinline" : "");
         remove_function_attribute(function, "noinline");

@@ -25,13 +25,13 @@ typedef bool bridge_pass(LLVMModuleRef module, bridge_pipeline *pipeline, pipeli
 void bridge_register(void *pass_builder, bridge_pass *pass);
 
 /* Each is given as -missive-NAME=VALUE. */
-#define MISSIVE_OPTIONS(X)                                                                             \
-    X(WAYS, "ways", "Ways for every plain send, 0 to 8 (default: 2, for the busier sends)")            \
-    X(GUARDS, "guards", "1 (default) to inline visible methods behind guards, 0 not to")               \
-    X(LTO, "lto", "1 to leave the lowering to the plugin in the linker, auto to do so under LTO") \
-    X(IMPORT, "import", "An object, archive or shared library whose methods may be inlined; repeatable") \
+#define MISSIVE_OPTIONS(X)                                                                                \
+    X(WAYS, "ways", "Ways for every plain send, 0 to 8 (default: 2, for the busier sends)")               \
+    X(GUARDS, "guards", "1 (default) to inline visible methods behind guards, 0 not to")                  \
+    X(LTO, "lto", "1 to leave the lowering to the plugin in the linker, auto to do so under LTO")         \
+    X(IMPORT, "import", "An object, archive or shared library whose methods may be inlined; repeatable")  \
     X(EXPORT, "export", "1 (default) to store small methods' bodies for other files to import, 0 not to") \
-    X(PROFILE_GENERATE, "profile-generate", "1 to count sends, misses and classes at each site")       \
+    X(PROFILE_GENERATE, "profile-generate", "1 to count sends, misses and classes at each site")          \
     X(PROFILE_USE, "profile-use", "A profile to size caches and choose guards by")
 #define OPTION_ENUMERATOR(id, name, help) OPTION_##id,
 typedef enum { MISSIVE_OPTIONS(OPTION_ENUMERATOR) OPTION_COUNT } option_id;

@@ -29,9 +29,7 @@ struct Copier final : ValueMapTypeRemapper, ValueMaterializer {
     ValueMapper mapper{copies, RF_NoModuleLevelChanges, this, this};
     explicit Copier(const bridge_map *globals) : globals(globals) {}
     Type *remapType(Type *type) override { return literalType(type); }
-    Value *materialize(Value *value) override {
-        return static_cast<Value *>(bridge_get(globals, value));
-    }
+    Value *materialize(Value *value) override { return static_cast<Value *>(bridge_get(globals, value)); }
 };
 
 } // namespace

@@ -28,7 +28,8 @@ typedef struct {
     void (*dynamic_symbol)(void *data, byte_span name); /* defined or not */
     void (*damage)(void *data, const char *what);
 } file_visitor;
-const char *bridge_visit_file(bridge_arena *arena, const char *path, const file_visitor *visitor); /* NULL, or why not */
+const char *bridge_visit_file(bridge_arena *arena, const char *path,
+                              const file_visitor *visitor); /* NULL, or why not */
 
 /* Modules. */
 LLVMModuleRef bridge_parse(LLVMContextRef context, const char *text); /* NULL unless it is valid IR */
@@ -43,8 +44,9 @@ void bridge_copy_attributes(LLVMValueRef to_function, LLVMValueRef from_function
 void bridge_copy_body(LLVMValueRef to_function, LLVMValueRef from_function, const bridge_map *globals);
 LLVMValueRef bridge_copy_constant(LLVMValueRef constant, const bridge_map *globals);
 void bridge_set_call_type(LLVMValueRef call, LLVMTypeRef function_type);
-void bridge_keep_metadata(LLVMValueRef instruction, const char *const *kinds); /* ended by NULL; and debug information */
-void bridge_drop_contents(LLVMValueRef global); /* its body or its initializer */
+void bridge_keep_metadata(LLVMValueRef instruction,
+                          const char *const *kinds); /* ended by NULL; and debug information */
+void bridge_drop_contents(LLVMValueRef global);      /* its body or its initializer */
 
 LLVM_C_EXTERN_C_END
 

@@ -21,11 +21,11 @@ typedef struct {
 MSV_DECLARE_CLASS(Case);
 
 #ifdef LIBRARY
-#define CASE(name, expected, ...) \
-    MSV_SELECTOR(long, name, long); \
+#define CASE(name, expected, ...)          \
+    MSV_SELECTOR(long, name, long);        \
     MSV_METHOD(Case, long, name, long n) { \
-        (void)n; \
-        __VA_ARGS__ \
+        (void)n;                           \
+        __VA_ARGS__                        \
     }
 MSV_DEFINE_CLASS(Case, msv_object);
 static long counter;
@@ -47,15 +47,15 @@ long rival_in_library(void);
 long identity(const void *pointer) { return pointer != NULL; }
 
 /* Each is run with n from 0 to 3, and its results are summed. */
-#define CASE(name, expected, ...) \
-    MSV_SELECTOR(long, name, long); \
+#define CASE(name, expected, ...)                                 \
+    MSV_SELECTOR(long, name, long);                               \
     __attribute__((constructor)) static void check_##name(void) { \
-        Case *object = MSV_NEW(Case, .level = 1.5); \
-        long sum = 0; \
-        for (long n = 0; n < turns; n++) \
-            sum += MSV_SEND(object, name, n); \
-        EXPECT(sum == (expected)); \
-        msv_release(object); \
+        Case *object = MSV_NEW(Case, .level = 1.5);               \
+        long sum = 0;                                             \
+        for (long n = 0; n < turns; n++)                          \
+            sum += MSV_SEND(object, name, n);                     \
+        EXPECT(sum == (expected));                                \
+        msv_release(object);                                      \
     }
 int main(void) { EXPECT(rival == 100 && rival_in_library() == TURNS); }
 #endif

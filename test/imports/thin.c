@@ -64,7 +64,9 @@ long rank_of(void *object) { return MSV_SEND(object, rank); }
 /* These are far larger than what ThinLTO would import. */
 #define TEN(text) text text text text text text text text text text
 static volatile long sum;
-__attribute__((noinline)) static MSV_GENERIC(Counted, void, add_up, MSV_T *item) { TEN(TEN(sum += MSV_T_CALL(item, amount);)) }
+__attribute__((noinline)) static MSV_GENERIC(Counted, void, add_up, MSV_T *item) {
+    TEN(TEN(sum += MSV_T_CALL(item, amount);))
+}
 MSV_GENERIC(Counted, long, total, MSV_T *item) {
     TEN(TEN(sum += MSV_T_CALL(item, amount);))
     MSV_T_APPLY(Counted, add_up, item);

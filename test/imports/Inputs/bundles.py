@@ -26,7 +26,8 @@ def compress(chain: list[int], block: bytes, counter: int, flags: int) -> list[i
     def rotate(word: int, bits: int) -> int:
         return (word >> bits | word << 32 - bits) & 0xFFFFFFFF
 
-    words, state = list(struct.unpack("<16I", block.ljust(BLOCK, b"\0"))), [*chain, *IV[:4], counter, 0, len(block), flags]
+    words = list(struct.unpack("<16I", block.ljust(BLOCK, b"\0")))
+    state = [*chain, *IV[:4], counter, 0, len(block), flags]
     for _ in range(7):
         for place, (a, b, c, d) in enumerate(QUARTETS):
             for word, first, second in [(words[2 * place], 16, 12), (words[2 * place + 1], 8, 7)]:
@@ -79,7 +80,7 @@ def damage_texts(texts: bytes, draw: random.Random) -> bytes:
     for _ in range(draw.choice([1, 1, 3])):
         place = draw.randrange(1, len(pieces))
         alike = [piece for piece in pieces if piece[:1] == pieces[place][:1]]
-        pieces[place] = draw.choice([b"", pieces[place] * 2, draw.choice(pieces), draw.choice(alike), draw.choice(alike)])
+        pieces[place] = draw.choice([b"", pieces[place] * 2, draw.choice(pieces), *draw.choices(alike, k=2)])
     return b"".join(pieces)
 
 

@@ -15,6 +15,14 @@ endforeach()
 set_target_properties(abstaining PROPERTIES MISSIVE_IMPORT OFF)
 set_target_properties(thin PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 
+if(INSTALLED)
+    add_library(Installed::Toolkit SHARED IMPORTED)
+    set_target_properties(Installed::Toolkit PROPERTIES IMPORTED_LOCATION ${INSTALLED}
+                                                        INTERFACE_LINK_LIBRARIES Missive::Missive)
+    add_executable(client main.c)
+    target_link_libraries(client Installed::Toolkit)
+endif()
+
 # Two static libraries that link each other, and a program that is not compiled with the plugin.
 file(CONFIGURE OUTPUT empty.c CONTENT "int main(void) { return 0; }\n")
 foreach(library left right)

@@ -11,11 +11,11 @@ static const char *place(void) {
 
 /* The first turns fill the class's guards. */
 static volatile int turns = 3;
-#define SHOW(name, ...)                          \
-    do {                                         \
-        long result = 0;                         \
-        for (int turn = 0; turn < turns; turn++) \
-            result = (long)(__VA_ARGS__);        \
+#define SHOW(name, ...)                           \
+    do {                                          \
+        long result = 0;                          \
+        for (int turn = 0; turn < turns; turn++)  \
+            result = (long)(__VA_ARGS__);         \
         printf(name "=%ld,%s ", result, place()); \
     } while (0)
 
