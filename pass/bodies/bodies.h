@@ -59,6 +59,10 @@ const char *cut_declaration(program *, const declaration_info *); /* NULL if it 
 uint64_t content_of(program *, const char *selector, const char *unit);
 LLVMValueRef add_names(program *, const value_list *addresses); /* NULL if there are none */
 
+/* shorthand.c */
+const char *to_shorthand(program *, const char *printed);
+LLVMModuleRef parse_unit(program *, const char *shorthand); /* NULL unless it is valid IR */
+
 /* copies.c. `globals` maps each global of the original to what stands for it. */
 LLVMValueRef add_function_like(LLVMModuleRef, const char *name, LLVMValueRef original);
 LLVMValueRef add_blank_copy(LLVMModuleRef, LLVMValueRef original);

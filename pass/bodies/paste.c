@@ -148,7 +148,7 @@ static pasted_body paste_body_from(importer *work, const known_bundle *bundle, L
 }
 
 pasted_body paste_body(importer *work, const known_method *method, LLVMValueRef relay) {
-    LLVMModuleRef unit = bridge_parse(work->program->ir.context, method->unit);
+    LLVMModuleRef unit = parse_unit(work->program, method->unit);
     if (!unit)
         return (pasted_body){.why_not = damaged};
     pasted_body pasted = paste_body_from(work, method->bundle, unit, relay);

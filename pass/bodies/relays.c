@@ -54,7 +54,7 @@ static bool has_relays_shape(program *p, LLVMValueRef function) {
 /* NULL if it is damaged. */
 static LLVMValueRef paste_declaration(importer *work, const char *unit_text) {
     program *p = work->program;
-    LLVMModuleRef unit = bridge_parse(p->ir.context, unit_text);
+    LLVMModuleRef unit = parse_unit(p, unit_text);
     if (!unit)
         return NULL;
     LLVMValueRef record = LLVMGetNamedGlobal(unit, UNIT_ROOT), copy = NULL;

@@ -2,8 +2,8 @@
  *     define internal double @missive.root(ptr %0, ptr %1) #0 {
  *       %3 = call double @"missive.relay.86 /side"(ptr %0, ptr null)
  *       %4 = call double @scale(double %3)
- * The text is what is stored, and what is hashed. Nothing in it depends on the method's class or on the rest of its file.
- * Text also compresses far better than bitcode does, and one unit can be read without the others. */
+ * The text, in shorthand, is what is stored and what is hashed. Nothing in it depends on the method's class or on the rest
+ * of its file. Unlike bitcode it has no tables to repeat in every unit, so one can be read without the others. */
 #include "bodies.h"
 
 const char *selector_label(program *p, const selector_info *selector) {
@@ -69,25 +69,6 @@ static void remove_incidentals(program *p, LLVMValueRef function) {
         flatten_offset(p, *address);
 }
 
-/* LLVM's comments would make up a fifth of the text, and list blocks in an order that varies. A quote inside a string is
- * always escaped as a number. */
-static const char *without_comments(program *p, const char *printed) {
-    char *text = bridge_allocate(p->ir.arena, strlen(printed) + 1), *end = text;
-    bool in_string = false;
-    for (; *printed; printed++) {
-        in_string ^= *printed == '"';
-        if (*printed == ';' && !in_string) {
-            printed += strcspn(printed, "\n") - 1;
-            while (end > text && end[-1] == ' ')
-                end--;
-        } else {
-            *end++ = *printed;
-        }
-    }
-    *end = 0;
-    return text;
-}
-
 static const char *cut(program *p, const reach *found, bridge_map *globals) {
     LLVMModuleRef unit = LLVMModuleCreateWithNameInContext("", p->ir.context);
     EACH_ITEM (global, found->copied) {
@@ -108,7 +89,7 @@ static const char *cut(program *p, const reach *found, bridge_map *globals) {
         remove_incidentals(p, function);
 
     char *printed = LLVMPrintModuleToString(unit);
-    const char *text = without_comments(p, printed);
+    const char *text = to_shorthand(p, printed);
     LLVMDisposeMessage(printed);
     LLVMDisposeModule(unit);
     return text;

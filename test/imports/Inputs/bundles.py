@@ -76,7 +76,7 @@ def damage_bytes(file: bytes, draw: random.Random) -> bytes:
 
 def damage_texts(texts: bytes, draw: random.Random) -> bytes:
     """Drops, repeats or moves a few fields, lines or words, so that much of the result still parses."""
-    pieces = re.split(draw.choice([rb"(?<=\0)", rb"(?<=\n)", rb"(?<=[ ,(\0])"]), texts)
+    pieces = re.split(draw.choice([rb"(?<=\0)", rb"(?<=\n)", rb"(?<=[ ,(\0\x80-\xff])"]), texts)
     for _ in range(draw.choice([1, 1, 3])):
         place = draw.randrange(1, len(pieces))
         alike = [piece for piece in pieces if piece[:1] == pieces[place][:1]]
