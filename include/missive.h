@@ -16,6 +16,7 @@
 #include "missive/change.h"    /* replacing, wrapping and observing methods while the program runs */
 #include "missive/define.h"    /* classes and methods written in source */
 #include "missive/generic.h"   /* functions over any type that conforms to a protocol */
+#include "missive/library.h"   /* loading, replacing and closing plugins while other threads send */
 #include "missive/object.h"    /* the life of an object; locks, weak references, tagged values */
 #include "missive/protocol.h"  /* protocols, default methods and conformances */
 #include "missive/reflect.h"   /* asking about objects, classes and selectors */

@@ -143,7 +143,8 @@ enum {
     MSV_METHOD_ALLOCATED = 8,
     MSV_METHOD_DEFAULT = 16, /* a protocol's: it gives way to any method that comes later in the lookup order */
     MSV_METHOD_ACCESSOR = 32, /* this and the next are set by the pass, in static records */
-    MSV_METHOD_CONSTANT = 64
+    MSV_METHOD_CONSTANT = 64,
+    MSV_METHOD_GATED = 128 /* see detail/gate.h; an optional send must get such a method from msv_lookup */
 };
 
 /* A method's content is what a guard knows it by. Two methods with one content behave alike, for the same selector.
@@ -199,7 +200,13 @@ typedef struct {
     const msv_names *names; /* as in a method's record */
 } msv_expected_method;
 
-enum { MSV_CLASS_FINAL = 1, MSV_CLASS_PRIVATE = 2, MSV_CLASS_ALLOCATED = 4, MSV_CLASS_META = 8 };
+enum {
+    MSV_CLASS_FINAL = 1,
+    MSV_CLASS_PRIVATE = 2,
+    MSV_CLASS_ALLOCATED = 4,
+    MSV_CLASS_META = 8,
+    MSV_CLASS_RELOADABLE = 16 /* msv_library_open brought it, and the runtime chooses the isa of its instances */
+};
 
 /* What a class does for one key, in the form that sends read. runtime/dispatch/ states the protocol. */
 typedef struct {
@@ -228,8 +235,7 @@ struct msv_class {
     const char *name;
     size_t instance_size;
     uint32_t flags;
-    bool unused;
-    bool spare;
+    uint16_t replaced_closures; /* how many it has kept with no gate */
     bool mixed_in;       /* set once any class has had this one as a mixin */
     bool trailing_bytes; /* set once an instance has had any */
 };
@@ -262,7 +268,8 @@ enum {
     MSV_SITE_DYNAMIC, /* it is in an msv_cache */
     MSV_SITE_SUPER,   /* this and the next are in an msv_request */
     MSV_SITE_NEXT,    /* a super send of the running method's own selector */
-    MSV_SITE_OPTIONAL
+    MSV_SITE_OPTIONAL,
+    MSV_SITE_GATE /* in an msv_request, whose `running` method could not be pinned */
 };
 typedef struct {
     uint16_t kind;

@@ -35,7 +35,7 @@
 /* A copy under a protocol that its own refines, checked at compile time. */
 #define MSV_UPCAST(Protocol, any) MSV_WITH(any, MSV_UPCAST_, Protocol)
 
-/* These look through the conformances of all loaded files, under the runtime's lock. A conversion gives a copy under
+/* These look through the conformances of all loaded files, and take no lock once they are warm. A conversion gives a copy under
  * the other protocol, or an empty existential if the content does not conform. */
 #define MSV_CONFORMS(any, Protocol) (MSV_WITNESSES_FOR(Protocol, &(any)->held) != NULL)
 #define MSV_CONVERT(Protocol, any) MSV_WITH(&(any)->held, MSV_CONVERT_, MSV_UNIQUE(msv_to_), Protocol)

@@ -22,8 +22,9 @@
 /* The hidden class that holds an object's own methods, made on first use. It lives as long as the object. */
 MSV_API msv_class *msv_own_class(void *object);
 
-/* A method as a value. Once it has been set, the runtime owns the context, and calls destroy (if not NULL) when no
- * send can still be using it: at msv_reclaim after it was replaced, or when its class or library goes. */
+/* A method as a value. Once it has been set, the runtime owns the context, and calls destroy (if not NULL) when its class
+ * or library goes, or once it has been replaced and no call is using it. That may be in msv_reclaim, or in any thread's
+ * later change of a method or use of a lookup function. */
 typedef struct {
     const msv_method *function;    /* NULL for no method */
     const msv_selector *signature; /* a selector with the function's types */
@@ -34,15 +35,17 @@ typedef struct {
         uint64_t heir;    /* the class that was asked, if that only inherited it */
         uint64_t context; /* the runtime's hold on the context, if that has a destructor */
     } saved;              /* serial numbers from msv_get_method, or zeros */
+    msv_code gate;        /* from MSV_CLOSURE; with none, the context stays until its class or library goes */
 } msv_implementation;
 
 /* An MSV_FUNCTION, checked against the declared selector `like`. It fits any selector with the same types. */
 #define MSV_IMPLEMENTATION(like, function) MSV_CLOSURE(like, function, NULL, NULL)
-#define MSV_CLOSURE(like, function, context, destroy)                                                            \
-    (MSV_REQUIRE(MSV_SAME_TYPE(MSV_JOIN(msv_function_signature_, function), MSV_JOIN(msv_signature_, like)),     \
-                 "the function " #function " disagrees with the selector " #like),                               \
-     msv_implement(&MSV_JOIN(msv_function_record_, function).method, &MSV_JOIN(msv_declaration_, like), context, \
-                   destroy))
+#define MSV_CLOSURE(like, function, context, destroy)                                                                 \
+    (MSV_REQUIRE(MSV_SAME_TYPE(MSV_JOIN(msv_function_signature_, function), MSV_JOIN(msv_signature_, like)),          \
+                 "the function " #function " disagrees with the selector " #like),                                    \
+     msv_with_gate(msv_implement(&MSV_JOIN(msv_function_record_, function).method, &MSV_JOIN(msv_declaration_, like), \
+                                 context, destroy),                                                                   \
+                   (msv_code)MSV_JOIN(msv_gate_for_, like)))
 MSV_API msv_implementation msv_implement(const msv_method *function, msv_declaration *like, void *context,
                                          void (*destroy)(void *context));
 
@@ -50,14 +53,15 @@ MSV_API bool msv_set_method(msv_class *cls, const msv_selector *selector, msv_im
 MSV_API bool msv_remove_method(msv_class *cls, const msv_selector *selector);
 
 /* The class's method or the one it inherits, without wrappers, for setting again later, elsewhere or under another
- * selector. Wherever it is set, it shares the context, and it is refused once that has been destroyed.
+ * selector. Wherever it is set, it shares the context, and it is refused once that has been destroyed,
+ * which for a replaced method only msv_reclaim does.
  * - An inherited method that is set back, while the class would still inherit it, just removes the class's own.
  * - Set anywhere else below the class that it came from, its super sends still go on from that class. */
 MSV_API msv_implementation msv_get_method(msv_class *cls, const msv_selector *selector);
 
-/* Frees replaced methods and their contexts. The caller promises that no other thread is in a send, and that no
- * replaced method is still running. Other threads may do anything else: once there are any, it leaves the replaced
- * methods that the runtime calls by itself, such as deallocs and lookup functions, until their class goes. */
+/* Destroys the contexts of replaced closures that no call is using, releases replaced prototypes, and unloads the closed
+ * libraries that nothing can be in. It never waits: the rest is left for later. Any thread may call it at any time, even
+ * inside a method. Closures are also reclaimed without it, a few dozen at a time. */
 MSV_API void msv_reclaim(void);
 
 /* A wrapper runs in front of the class's method, whatever that is or becomes, and calls it with MSV_SUPER. Wrappers

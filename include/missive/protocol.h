@@ -40,7 +40,7 @@
     MSV_EACH(MSV_MARK_METHOD, __VA_ARGS__) MSV_CHECK_LENGTH(" lists more than 12 methods", __VA_ARGS__)
 
 /* Whether a loaded file makes the object's class, or one that it inherits from, conform to the protocol or to a
- * refinement of it. This takes the runtime's lock. any.h asks the same of values. */
+ * refinement of it. any.h asks the same of values. */
 #define MSV_OBJECT_CONFORMS(object, Protocol) msv_object_conforms(object, &msv_protocol_##Protocol)
 
 #include "detail/conformance.h"

@@ -8,13 +8,17 @@
 
 /* redefine.c, all locked */
 bool msv_install(msv_method *method);
-void msv_discard_method(msv_allocated_method *made); /* forgets it, and retires the slots that may hold it */
+
+/* reclaim.c, locked. The loader sets this, so that a program that does not use it need not carry it. */
+extern void (*msv_reclaim_libraries)(void);
 
 /* finals.c, locked. A NULL selector stands for every selector. */
 bool msv_finals_hold(msv_class *cls, const msv_selector *selector);
 
 /* reshape.c, all locked */
 void msv_move_class(msv_class *cls, msv_class *parent);
+void msv_move_to_next_version(msv_class *cls, msv_class *parent);
+void msv_replace_mixin(msv_class *cls, msv_class *former, msv_class *mixin); /* which may be NULL */
 bool msv_mix_in(msv_class *cls, msv_class *mixin);
 bool msv_mix_out(msv_class *cls, msv_class *mixin);
 bool msv_release_later(msv_class *cls, void *object);

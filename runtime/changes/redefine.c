@@ -3,7 +3,7 @@
 
 msv_implementation msv_implement(const msv_method *function, msv_declaration *like, void *context,
                                  void (*destroy)(void *)) {
-    return (msv_implementation){function, msv_declared_selector(like), context, destroy, {0}};
+    return (msv_implementation){function, msv_declared_selector(like), context, destroy, {0}, NULL};
 }
 
 /* Puts a record in force, above the rest. */
@@ -15,6 +15,7 @@ bool msv_install(msv_method *method) {
         return false;
     }
     msv_announce_release(&method->code);
+    msv_open_gate(method);
     msv_changed(method->owner, method->selector);
     return true;
 }
@@ -25,7 +26,19 @@ static bool install(msv_method *method, const msv_implementation *implementation
         return true;
     if (implementation->destroy)
         msv_extras_of(method)->destroy = NULL;
+    msv_unbind(method);
     return false;
+}
+
+static void enter_to_set(const msv_implementation *implementation) {
+    if (implementation->context || implementation->destroy)
+        msv_prepare_fence();
+    msv_enter();
+}
+
+static void leave_after_change(void) {
+    msv_reclaim_if_due();
+    msv_leave_and_collect();
 }
 
 static bool remove_method(msv_class *cls, const msv_selector *selector) {
@@ -57,22 +70,22 @@ static bool set_method(msv_class *cls, const msv_selector *selector, const msv_i
 }
 
 bool msv_set_method(msv_class *cls, const msv_selector *selector, msv_implementation implementation) {
-    msv_enter();
+    enter_to_set(&implementation);
     bool done = msv_usable(cls) && set_method(cls, selector, &implementation);
-    msv_leave();
+    leave_after_change();
     return done;
 }
 
 bool msv_remove_method(msv_class *cls, const msv_selector *selector) {
     msv_enter();
     bool done = msv_usable(cls) && remove_method(cls, selector);
-    msv_leave();
+    leave_after_change();
     return done;
 }
 
 msv_token msv_wrap(msv_class *cls, const msv_selector *selector, msv_implementation wrapper) {
     msv_token token = {NULL, 0};
-    msv_enter();
+    enter_to_set(&wrapper);
     msv_method *method = msv_usable(cls) ? msv_bind(cls, selector, &wrapper, MSV_METHOD_WRAPPER) : NULL;
     if (method && install(method, &wrapper))
         token = (msv_token){cls, method->rank};
@@ -89,7 +102,7 @@ bool msv_unwrap(msv_token token) {
     } else {
         msv_refuse("msv_unwrap was given a token whose wrapper is not in place");
     }
-    msv_leave();
+    leave_after_change();
     return wrapper != NULL;
 }
 
@@ -98,25 +111,4 @@ void msv_invalidate(msv_class *cls, const msv_selector *selector) {
     if (msv_usable(cls))
         msv_changed(cls, selector);
     msv_leave();
-}
-
-/* Even a retired record may be in a slot: as a lookup function's answer, or in the key of its super sends. */
-void msv_discard_method(msv_allocated_method *made) {
-    msv_method *method = &made->method;
-    if (method->rank || made->cached_unranked)
-        msv_changed(method->owner, made->cached_for_others ? NULL : method->selector);
-    msv_forget_method(method);
-}
-
-/* The runtime calls the methods of its own selectors from releases, clones and questions, none of which is a send. */
-static bool may_be_in_use(const msv_method *retired) {
-    return !__libc_single_threaded && retired->selector->reserved && !(retired->flags & MSV_METHOD_KEEPER);
-}
-
-void msv_reclaim(void) {
-    msv_enter();
-    EACH_NODE (node, msv_allocated_retired)
-        if (!may_be_in_use(&ITEM_OF(node, msv_allocated_method)->method))
-            msv_discard_method(ITEM_OF(node, msv_allocated_method));
-    msv_leave_and_collect();
 }

@@ -18,6 +18,7 @@ static bool make_class_sides(msv_class *from, msv_class *to) {
 }
 
 static void publish_change(msv_class *cls) {
+    msv_forget_conformances();
     msv_changed(cls, NULL);
     if (metaclass(cls))
         msv_changed(metaclass(cls), NULL);
@@ -70,6 +71,14 @@ static bool remember_parent(msv_class *cls) {
     return msv_remember_parent(cls) && (!metaclass(cls) || msv_remember_parent(metaclass(cls)));
 }
 
+/* Nothing can refuse this, so with no memory a running method only forgets where its class stood. */
+void msv_move_to_next_version(msv_class *cls, msv_class *parent) {
+    if (depends_on(parent, cls))
+        return;
+    remember_parent(cls);
+    msv_move_class(cls, parent);
+}
+
 static bool may_move(msv_class *cls, msv_class *parent) {
     if (!cls->parent || cls->flags & MSV_CLASS_META)
         return msv_refuse("the parent of %s %s cannot change", msv_describe(cls), cls->name);
@@ -95,7 +104,7 @@ static bool may_move(msv_class *cls, msv_class *parent) {
 
 static void release(void *object) { msv_release(object); }
 
-/* Leaves a reference with cls, until its retired methods go. */
+/* Leaves a reference with cls, until it goes or msv_reclaim is called. */
 bool msv_release_later(msv_class *cls, void *object) {
     if (!msv_has_keeper(cls, object))
         return msv_add_keeper(cls, object, release);
@@ -104,14 +113,15 @@ bool msv_release_later(msv_class *cls, void *object) {
 }
 
 /* An own class holds a reference to the object whose own class is its parent. A racing send may be running the old
- * prototype's methods, so that reference ends as a retired method's context does. */
+ * prototype's methods, so that reference does not end at once. */
 static bool move(msv_class *cls, msv_class *parent) {
     msv_class *old = cls->parent;
     if (!make_class_sides(cls, parent) || !remember_parent(cls))
         return false;
     msv_hold_class(old); /* the move may yet be undone */
     relink(cls, parent);
-    bool done = msv_finals_hold(cls, NULL) && (!old->object || msv_release_later(cls, old->object));
+    bool done = msv_finals_hold(cls, NULL) &&
+                (!old->object || (msv_keep_own_class(cls, old) && msv_release_later(cls, old->object)));
     if (done)
         publish_move(cls);
     else
@@ -176,6 +186,18 @@ bool msv_mix_out(msv_class *cls, msv_class *mixin) {
         msv_retire_mixin_branch(metaclass(cls), metaclass(mixin));
     publish_change(cls);
     return true;
+}
+
+static void take_place_of(msv_class *cls, const msv_class *mixin, const msv_class *former) {
+    msv_move_branch(msv_find_branch(cls, mixin, MSV_MIXIN), msv_find_branch(cls, former, MSV_MIXIN));
+    if (metaclass(cls))
+        take_place_of(metaclass(cls), metaclass(mixin), metaclass(former));
+}
+
+void msv_replace_mixin(msv_class *cls, msv_class *former, msv_class *mixin) {
+    if (mixin && !msv_find_branch(cls, mixin, MSV_MIXIN) && msv_mix_in(cls, mixin))
+        take_place_of(cls, mixin, former);
+    msv_mix_out(cls, former);
 }
 
 bool msv_add_mixin(msv_class *cls, msv_class *mixin) {

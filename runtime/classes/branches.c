@@ -3,6 +3,7 @@
 
 enum { MAX_FORMER_BRANCHES = 64 };
 
+bool msv_objects_have_mixins;
 static msv_table former_branches; /* by the class that they lead to, so that they can go with it */
 
 msv_branch *msv_find_branch(const msv_class *cls, const msv_class *to, msv_branch_kind kind) {
@@ -38,6 +39,12 @@ static bool add_branch(msv_class *cls, msv_class *to, msv_branch_kind kind) {
     else
         msv_table_add(&former_branches, &branch->node, msv_hash_address(to));
     return true;
+}
+
+void msv_move_branch(msv_branch *branch, msv_branch *older) {
+    detach(branch);
+    branch->next = older->next;
+    older->next = branch;
 }
 
 void msv_remove_branch(msv_branch *branch) {
@@ -88,6 +95,8 @@ bool msv_add_mixin_branch(msv_class *cls, msv_class *mixin) {
     if (!add_branch(cls, mixin, MSV_MIXIN))
         return false;
     PUBLISH(mixin->mixed_in, true);
+    if (cls->object && !(cls->flags & MSV_CLASS_META))
+        PUBLISH(msv_objects_have_mixins, true);
     return true;
 }
 

@@ -103,17 +103,23 @@ bool msv_define_class(const msv_class_record *record) {
     return true;
 }
 
+/* Until its library's constructors have run, a class is found only by them. */
+static bool may_be_found(const msv_named_state *named) {
+    return !msv_is_staged(named->cls) || pthread_equal(named->reloadable->image->stager, pthread_self());
+}
+
 msv_class *msv_find_class(const char *name) {
     const msv_named_state *newest = NULL;
     EACH_NODE (node, msv_bucket(&by_name, msv_hash_text(name))) {
         const msv_named_state *named = ITEM_OF(node, msv_named_state);
-        if (strcmp(named->cls->name, name) == 0 && (!newest || named->state.serial > newest->state.serial))
+        bool is_newer = !newest || named->state.serial > newest->state.serial;
+        if (is_newer && strcmp(named->cls->name, name) == 0 && may_be_found(named))
             newest = named;
     }
     return newest ? newest->cls : NULL;
 }
 
-static msv_class *create(const char *name, msv_class *parent, size_t size) {
+msv_class *msv_create_class(const char *name, msv_class *parent, size_t size, uint32_t flags) {
     size_t name_size = strlen(name) + 1;
     msv_created_class *created = msv_zeroed(sizeof *created + name_size);
     if (!created || !msv_make_layout(&created->named.state.layout, parent, NULL, size)) {
@@ -130,7 +136,7 @@ static msv_class *create(const char *name, msv_class *parent, size_t size) {
     cls->name = memcpy(created->name, name, name_size);
     cls->instance_size = size;
     cls->instance_alignment = parent->instance_alignment;
-    cls->flags = MSV_CLASS_ALLOCATED;
+    cls->flags = MSV_CLASS_ALLOCATED | flags;
     created->holds = 1;
     init_named(cls, &created->named);
     return cls;
@@ -145,7 +151,7 @@ msv_class *msv_class_create(const char *name, msv_class *parent, size_t instance
     }
     msv_enter();
     bool allowed = msv_usable(parent) && msv_may_inherit(parent, name, instance_size, false);
-    msv_class *cls = allowed ? create(name, parent, instance_size) : NULL;
+    msv_class *cls = allowed ? msv_create_class(name, parent, instance_size, 0) : NULL;
     msv_leave();
     return cls;
 }

@@ -6,7 +6,11 @@
 
 #pragma GCC visibility push(hidden)
 
-enum { MSV_CLASS_OWN = 0x100 }; /* a flag: the class has an `object` */
+enum {
+    MSV_CLASS_OWN = 0x100,      /* a flag: the class has an `object` */
+    MSV_CLASS_STAND_IN = 0x200, /* a flag: see stand_ins.c */
+    MSV_CLASS_WATCHED = 0x400   /* a flag: its `object` is in a watched image */
+};
 
 /* start.c: the runtime's own selectors, set when the first image is loaded or class is used. */
 extern struct msv_reserved_selectors {
@@ -32,8 +36,6 @@ struct msv_selector {
     uint32_t fast_entries; /* a bit for each entry that it has claimed */
     uint32_t final_methods;
     msv_key key;
-    struct msv_merged_guard *merged_guards; /* dispatch/guards.c: those that start with one of its methods */
-    uint32_t plain_guards;                  /* a bit for each `near_guard` that its plain guards have */
     bool is_companion; /* some guard has vouched for one of its methods */
     bool reserved;     /* the runtime's own: lookup functions and forwarding never see it */
     bool looked_up;    /* until it is, no change to it has anything to retire */
@@ -52,6 +54,8 @@ typedef struct msv_layout msv_layout;
 bool msv_make_layout(msv_layout **made, const msv_class *parent, const char *public_name, size_t size);
 msv_layout *msv_share_layout(msv_layout *layout);
 void msv_drop_layout(msv_layout *layout);
+void msv_name_layout(const msv_class *cls,
+                     uint64_t library); /* lets a private class match that library's next version */
 bool msv_layout_starts_with(const msv_layout *layout, const msv_layout *start);
 
 /* classes.c */
@@ -76,6 +80,7 @@ typedef struct {   /* what a class that users can name has besides its msv_class
     msv_class_state state;
     msv_class *cls;
     const msv_class_record *record;
+    struct msv_reloadable *reloadable; /* of a class with MSV_CLASS_RELOADABLE */
     msv_class *written; /* the nearest class at or above it that was written in source, or NULL if that is not known */
     uint32_t final_methods, final_class_methods;
     bool unnamed;
@@ -105,12 +110,13 @@ static inline bool msv_has_finals(const msv_class *cls) {
 
 bool msv_may_inherit(const msv_class *parent, const char *name, size_t size, bool is_own_class); /* locked */
 
-void msv_unlist_class(msv_class *cls);                 /* locked */
-bool msv_ready(msv_class *cls);                        /* locked */
-bool msv_define_class(const msv_class_record *record); /* locked */
-void msv_unname_class(msv_class *cls);                 /* locked */
-msv_class *msv_find_class(const char *name);           /* locked */
-const char *msv_describe(const msv_class *cls);        /* "one instance of", and so on, to go before its name */
+void msv_unlist_class(msv_class *cls);                                                         /* locked */
+bool msv_ready(msv_class *cls);                                                                /* locked */
+bool msv_define_class(const msv_class_record *record);                                         /* locked */
+void msv_unname_class(msv_class *cls);                                                         /* locked */
+msv_class *msv_create_class(const char *name, msv_class *parent, size_t size, uint32_t flags); /* locked */
+msv_class *msv_find_class(const char *name);                                                   /* locked */
+const char *msv_describe(const msv_class *cls); /* "one instance of", and so on, to go before its name */
 
 /* Locked. Refuses a file that was compiled with another struct for the class. 0 is the size of one that it never saw. */
 bool msv_size_agrees(const msv_class *cls, size_t size, const char *user);
@@ -125,7 +131,7 @@ static inline void msv_hold_class(msv_class *cls) {
     if (__libc_single_threaded)
         msv_created(cls)->holds++;
     else
-        __atomic_fetch_add(&msv_created(cls)->holds, 1, __ATOMIC_RELAXED);
+        __atomic_fetch_add(&msv_created(cls)->holds, 1, __ATOMIC_SEQ_CST); /* for msv_hold_stand_in */
 }
 
 /* Lets go of a created class with no lock, but declines the last hold. */
@@ -147,6 +153,31 @@ static inline bool msv_usable(msv_class *cls) {
         return LIKELY(cls->state) || msv_ready(cls);
     msv_refuse("a class was expected, but NULL was given");
     return false;
+}
+
+/* stand_ins.c */
+typedef struct msv_reloadable {
+    const msv_class_record *record;
+    msv_image *image;
+    msv_class *stand_in; /* that it holds, once it needs one; it may be read with no lock */
+} msv_reloadable;
+msv_class *msv_stand_in_for(msv_class *cls); /* locked; NULL if there is no memory */
+
+/* The class that has this one's instances now: itself, unless a later version of its library has taken them. */
+static inline msv_class *msv_newest_version(const msv_class *cls) {
+    const msv_class *stand_in =
+        cls->flags & MSV_CLASS_RELOADABLE ? ACQUIRE(msv_named(cls)->reloadable->stand_in) : NULL;
+    return stand_in ? ACQUIRE(stand_in->parent) : (msv_class *)cls;
+}
+
+/* What users are told of a class: never a hidden one. */
+static inline msv_class *msv_shown(msv_class *cls) {
+    cls = msv_visible(cls);
+    return cls && UNLIKELY(cls->flags & MSV_CLASS_STAND_IN) ? ACQUIRE(cls->parent) : cls;
+}
+
+static inline bool msv_is_staged(const msv_class *cls) {
+    return cls->flags & MSV_CLASS_RELOADABLE && msv_named(cls)->reloadable->image->state == MSV_IMAGE_STAGED;
 }
 
 /* hidden.c. The makers are locked, and give NULL or false if there is no memory. */
@@ -176,10 +207,12 @@ typedef struct msv_branch { /* any edge but that to the parent */
     uint64_t left_at;     /* a serial number, if it is a former one */
     uint64_t revived_for; /* the stamp of the one walk in which a former mixin counts again */
 } msv_branch;
+extern bool msv_objects_have_mixins; /* some instance has had one; it may be read with no lock */
 msv_branch *msv_find_branch(const msv_class *cls, const msv_class *to, msv_branch_kind kind);
 bool msv_remember_parent(msv_class *cls);
 bool msv_add_mixin_branch(msv_class *cls, msv_class *mixin);
 void msv_retire_mixin_branch(msv_class *cls, msv_class *mixin);
+void msv_move_branch(msv_branch *branch, msv_branch *older); /* to just after that one */
 void msv_remove_branch(msv_branch *branch);
 void msv_remove_all_branches(msv_class *cls); /* its own, and the former ones that lead to it */
 
@@ -191,6 +224,8 @@ static inline bool msv_has_mixins(const msv_class *cls) {
 }
 
 /* hierarchy.c, all locked */
+extern uint64_t msv_conformance_era; /* changes whenever what conforms to a protocol may; it may be read with no lock */
+static inline void msv_forget_conformances(void) { PUBLISH(msv_conformance_era, msv_conformance_era + 1); }
 void msv_link_edge(msv_edge *edge, msv_class *from, msv_class *to);
 void msv_unlink_edge(msv_edge *edge, msv_class *to);
 msv_class *msv_affected(msv_class *cls); /* cls and all that inherit from it, through state->next_affected */
@@ -225,39 +260,59 @@ typedef struct {
     msv_destructor *destroy;
 } msv_shared_context;
 msv_shared_context *msv_find_shared_context(uint64_t serial);
-bool msv_stop_sharing(msv_shared_context *shared); /* true for the last sharer */
+void msv_stop_sharing(msv_method *method); /* it keeps its destructor only if it was the last sharer */
 bool msv_would_inherit(msv_class *cls, const msv_selector *selector, const msv_implementation *saved);
 
-/* methods.c, all locked but msv_destroy_methods */
+/* methods.c, all locked */
+enum {
+    MSV_METHOD_BORROWED = 0x100, /* a flag: it was saved from another class, where its super sends go on from */
+    MSV_METHOD_KEEPER = 0x200,   /* a flag: it is never in force, and only keeps its context */
+    MSV_METHOD_ANSWER = 0x400,   /* a flag: this gated record serves a lookup function */
+    MSV_METHOD_EXTRAS = 0x800    /* a flag: it has msv_method_extras */
+};
 typedef struct {
     msv_node by_rank;          /* files the wrapper while it is in force */
     uint64_t rank;             /* outlasts the unwrapping, in case the wrapper is still running */
     msv_method *outer, *inner; /* its neighbours among the class's wrappers for the selector */
 } msv_wrapping;
 typedef struct {
+    uint64_t last_ticket;   /* a pin with any ticket from its own to this keeps it */
+    const msv_slot *slot;   /* of an answer: the only slot that has ever had it, or NULL */
+    const msv_class *asked; /* that slot's class */
+    uint64_t version;       /* and its version when it got this answer, or 0 */
+    msv_code gate;
+    bool is_spent;
+    bool was_wrapped;    /* another wrapper has been outside this one */
+    bool is_next_method; /* some super send has reached the record */
+} msv_gating;
+typedef struct {
+    msv_gate gate; /* of a gated method */
     msv_destructor *destroy;
     msv_shared_context *shared; /* or NULL, if no other record can have a share in the context */
     union {
         msv_wrapping wrapping; /* of a wrapper */
         uint64_t lender;       /* of a borrowed method: the serial number of the class that it came from */
     };
-} msv_method_extras;
+} msv_method_extras; /* a gated method's msv_gating follows */
 typedef struct {
     msv_link node; /* in one of the lists below; first, so that leak checkers follow it */
     msv_method method;
     const msv_method *origin; /* the static record that it was made from */
-    bool cached_unranked;     /* slots may name the record even while it is not in force */
-    bool cached_for_others;   /* and some are those of its super sends of other selectors */
-    bool has_extras;
     msv_method_extras extras[];
 } msv_allocated_method;
-extern msv_link *msv_allocated_in_force, *msv_allocated_retired, *msv_dead_methods;
+_Static_assert(offsetof(msv_allocated_method, extras) - sizeof(msv_link) == offsetof(msv_gated_method, gate),
+               "a gate finds its words");
+/* Of the records that are not in force, those that reclaiming must look at are in a list of their own. */
+extern msv_link *msv_allocated_in_force, *msv_allocated_retired, *msv_reclaimable, *msv_dead_methods;
 static inline msv_allocated_method *msv_as_allocated(const msv_method *method) {
     return method->flags & MSV_METHOD_ALLOCATED ? CONTAINER_OF(method, msv_allocated_method, method) : NULL;
 }
 static inline msv_method_extras *msv_extras_of(const msv_method *method) {
-    msv_allocated_method *made = msv_as_allocated(method);
-    return made && made->has_extras ? made->extras : NULL;
+    return method->flags & MSV_METHOD_EXTRAS ? CONTAINER_OF(method, msv_allocated_method, method)->extras : NULL;
+}
+static inline bool msv_is_gated(const msv_method *method) { return method->flags & MSV_METHOD_GATED; }
+static inline msv_gating *msv_gating_of(const msv_method *gated) {
+    return (msv_gating *)(CONTAINER_OF(gated, msv_allocated_method, method)->extras + 1);
 }
 static inline msv_destructor *msv_destructor_of(const msv_method *method) {
     const msv_method_extras *extras = msv_extras_of(method);
@@ -267,10 +322,6 @@ static inline msv_shared_context *msv_shared_context_of(const msv_method *method
     const msv_method_extras *extras = msv_extras_of(method);
     return extras ? extras->shared : NULL;
 }
-enum {
-    MSV_METHOD_BORROWED = 0x100, /* a flag: it was saved from another class, where its super sends go on from */
-    MSV_METHOD_KEEPER = 0x200    /* a flag: it is never in force, and only keeps its context */
-};
 static inline uint64_t msv_lender_of(const msv_method *method) {
     return method->flags & MSV_METHOD_BORROWED ? msv_as_allocated(method)->extras->lender : 0;
 }
@@ -297,17 +348,58 @@ static inline msv_method *msv_outermost_method(const msv_class *cls, const msv_s
 static inline msv_method *msv_definition(const msv_class *cls, const msv_selector *selector) {
     return msv_method_below(cls, selector, MSV_WRAPPER_RANK);
 }
+static inline msv_method *msv_outermost_wrapper(const msv_class *cls, const msv_selector *selector) {
+    msv_method *method = msv_outermost_method(cls, selector);
+    return method && method->flags & MSV_METHOD_WRAPPER ? method : NULL;
+}
 msv_method *msv_wrapped_by(const msv_method *wrapper);
 msv_method *msv_find_wrapper(uint64_t rank);
-msv_method *msv_bind(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation,
-                     uint32_t flags);
 void msv_rank(msv_method *method, uint64_t rank);
 void msv_retire_buried(const msv_class *cls, const msv_selector *selector);
-bool msv_has_keeper(const msv_class *cls, void *context);
-bool msv_add_keeper(msv_class *cls, void *context, msv_destructor *destroy);
 void msv_forget_method(msv_method *method);
 void msv_drop_method(msv_method *method);
-void msv_destroy_methods(msv_link *dead);
+void msv_leave_and_destroy(void); /* unlocks, and then destroys the dead methods */
+
+/* bindings.c, all locked. A gated record that is given must next be opened, or else unbound. */
+typedef struct {
+    const msv_slot *slot; /* in which the answer will be cached, if that exists yet */
+    bool is_lasting;      /* it is the first answer to a question that will not be asked often */
+} msv_occasion;
+msv_method *msv_bind(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation,
+                     uint32_t flags);
+msv_method *msv_bind_answer(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation,
+                            msv_occasion occasion);
+void msv_unbind(msv_method *method);
+bool msv_spend(msv_method *method); /* false if there is no memory */
+void msv_forget_question(msv_method *spent);
+size_t msv_retired_hash(const msv_method *method);
+void msv_count_replaced(const msv_method *method);
+bool msv_has_keeper(const msv_class *cls, void *context);
+bool msv_add_keeper(msv_class *cls, void *context, msv_destructor *destroy);
+
+/* gates.c. Pinning fails if the method is spent. A method with no gate needs no pin, and gets NULL. */
+void msv_open_gate(const msv_method *method);                  /* locked */
+bool msv_pin_locked(const msv_method *method, uint64_t **pin); /* locked */
+bool msv_pin(const msv_method *method, uint64_t **pin);
+bool msv_pin_for_sender(const msv_method *method); /* which is about to call it */
+void msv_pin_answer(const msv_method *answer);     /* locked; opens it, and does likewise */
+void msv_drop_handed_pin(void);
+typedef enum { MSV_ASKED, MSV_UNASKED } msv_reclaiming;
+extern size_t msv_retired_closures;            /* locked; since the last census */
+void msv_reclaim_closures(msv_reclaiming how); /* locked */
+void msv_reclaim_if_due(void);                 /* locked */
+
+static inline void msv_unpin(uint64_t *const *pin) {
+    if (*pin)
+        msv_give_back(*pin);
+}
+#define PIN(name) uint64_t *name __attribute__((cleanup(msv_unpin))) = NULL
+
+/* What to call once the method is pinned. */
+static inline msv_code msv_body_of(const msv_method *method) {
+    msv_announce_acquire(&method->code);
+    return msv_is_gated(method) ? msv_gate_of(method)->body : method->code;
+}
 
 /* resolve.c, all locked */
 msv_method *msv_resolve(msv_class *cls, const msv_selector *selector, const msv_method *after, const msv_method *passed,
@@ -326,7 +418,7 @@ static inline bool msv_is_lookup_function(const msv_method *resolved, const msv_
 
 /* tagged.c */
 extern const msv_class msv_no_class;
-void msv_clear_tags_of(const msv_class *cls); /* locked */
+void msv_pass_tags_on(const msv_class *cls, const msv_class *heir); /* locked; to msv_no_class, if there is no heir */
 
 /* NULL for NULL, and for a tag that has no class. */
 static inline msv_class *msv_isa(const void *receiver) {

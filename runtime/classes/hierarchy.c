@@ -5,10 +5,16 @@
  *   and a deep hierarchy needs no deep stack. */
 #include "classes.h"
 
+uint64_t msv_conformance_era = 1;
+
 void msv_link_edge(msv_edge *edge, msv_class *from, msv_class *to) {
     edge->from = from;
     msv_list_push(&to->state->dependents, &edge->node);
     msv_hold_class(to);
+    if (to->flags & MSV_CLASS_RELOADABLE)
+        msv_mark_in_use(msv_named(to)->reloadable->image);
+    else if (to->flags & MSV_CLASS_WATCHED)
+        msv_note_use(to->object);
 }
 
 void msv_unlink_edge(msv_edge *edge, msv_class *to) {

@@ -2,12 +2,12 @@
  * - A class that adds fields makes a layout on top of its parent's; any other shares its parent's. It keeps that layout
  *   wherever it is moved, and its layout always starts with its parent's and its mixins'.
  * - Sizes cannot show that two structs agree, so only a public class in source may match another, as the versions of
- *   one class in a reloaded library do: by name, size and ancestry. */
+ *   one class in a reloaded library do: by name, size and ancestry. So may a private one, among the versions of one msv_library. */
 #include "classes.h"
 
 struct msv_layout {
     msv_layout *base;
-    size_t size, name_hash; /* the hash is 0 unless the class is public and written in source */
+    size_t size, name_hash; /* the hash is 0 if the class can match no other */
     size_t references;
 };
 
@@ -28,6 +28,11 @@ bool msv_make_layout(msv_layout **made, const msv_class *parent, const char *pub
     **made =
         (msv_layout){msv_share_layout(parent->state->layout), size, public_name ? msv_hash_text(public_name) : 0, 1};
     return true;
+}
+
+void msv_name_layout(const msv_class *cls, uint64_t library) {
+    if (cls->flags & MSV_CLASS_PRIVATE && cls->instance_size > cls->parent->instance_size)
+        cls->state->layout->name_hash = msv_hash_text(cls->name) + library;
 }
 
 void msv_drop_layout(msv_layout *layout) {

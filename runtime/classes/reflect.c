@@ -1,7 +1,7 @@
 /* Introspection. A class's parent is read with no lock; whatever involves mixins or methods takes it. */
 #include "classes.h"
 
-msv_class *msv_class_of(const void *receiver) { return msv_visible(msv_isa(receiver)); }
+msv_class *msv_class_of(const void *receiver) { return msv_shown(msv_isa(receiver)); }
 
 static bool is_at_or_below(const msv_class *cls, const msv_class *ancestor) {
     while (cls && cls != ancestor)
@@ -9,8 +9,10 @@ static bool is_at_or_below(const msv_class *cls, const msv_class *ancestor) {
     return cls != NULL;
 }
 
-/* For an own class, and for a class that may be among the receiver's mixins. */
+/* For an own class, a class that may be among the receiver's mixins, and one that may have a newer version. */
 __attribute__((noinline)) static bool is_kind_of_slowly(const void *receiver, const msv_class *cls) {
+    if (msv_newest_version(cls) != cls)
+        return msv_is_kind_of(receiver, msv_newest_version(cls));
     msv_class *isa = cls->object ? msv_settled_isa(receiver) : msv_isa(receiver);
     if (cls->object && is_at_or_below(isa, cls))
         return true;
@@ -26,7 +28,8 @@ __attribute__((noinline)) static bool is_kind_of_slowly(const void *receiver, co
 bool msv_is_kind_of(const void *receiver, const msv_class *cls) {
     if (is_at_or_below(msv_visible(msv_isa(receiver)), cls))
         return true;
-    return cls && (cls->object || RELAXED(cls->mixed_in)) && is_kind_of_slowly(receiver, cls);
+    return cls && (cls->flags & (MSV_CLASS_OWN | MSV_CLASS_RELOADABLE) || RELAXED(cls->mixed_in)) &&
+           is_kind_of_slowly(receiver, cls);
 }
 
 void *msv_cast(const void *receiver, const msv_class *cls) {
@@ -34,7 +37,7 @@ void *msv_cast(const void *receiver, const msv_class *cls) {
 }
 
 const char *msv_class_name(const msv_class *cls) { return cls ? cls->name : NULL; }
-msv_class *msv_class_parent(const msv_class *cls) { return cls ? msv_visible(ACQUIRE(cls->parent)) : NULL; }
+msv_class *msv_class_parent(const msv_class *cls) { return cls ? msv_shown(ACQUIRE(cls->parent)) : NULL; }
 size_t msv_class_instance_size(const msv_class *cls) { return cls ? cls->instance_size : 0; }
 const char *msv_selector_name(const msv_selector *selector) { return selector ? selector->name : NULL; }
 
@@ -68,10 +71,13 @@ size_t msv_list_methods(msv_class *cls, const msv_selector **selectors, size_t c
 
 static size_t list_order(msv_class *cls, msv_class **classes, size_t capacity) {
     size_t count = 0;
-    for (msv_order order = msv_order_of(cls); order.next; count++) {
+    for (msv_order order = msv_order_of(cls); order.next;) {
         msv_class *each = msv_order_next(&order);
+        if (each->flags & MSV_CLASS_STAND_IN)
+            continue;
         if (count < capacity)
             classes[count] = each;
+        count++;
     }
     return count;
 }

@@ -12,12 +12,17 @@ msv_shared_context *msv_find_shared_context(uint64_t serial) {
     return NULL;
 }
 
-bool msv_stop_sharing(msv_shared_context *shared) {
-    if (--shared->sharers > 0)
-        return false;
+void msv_stop_sharing(msv_method *method) {
+    msv_shared_context *shared = msv_shared_context_of(method);
+    if (!shared)
+        return;
+    msv_extras_of(method)->shared = NULL;
+    if (--shared->sharers > 0) {
+        msv_extras_of(method)->destroy = NULL;
+        return;
+    }
     msv_table_remove(&shared_contexts, &shared->node);
     free(shared);
-    return true;
 }
 
 static bool share_context(const msv_method *method) {
@@ -46,6 +51,7 @@ msv_implementation msv_get_method(msv_class *cls, const msv_selector *selector) 
         const msv_shared_context *shared = msv_shared_context_of(method);
         found.function = msv_origin(method);
         found.context = method->context;
+        found.gate = msv_is_gated(method) ? msv_gating_of(method)->gate : NULL;
         found.saved.owner = source_of(method);
         found.saved.heir = method->owner == cls ? 0 : cls->state->serial;
         found.saved.context = shared ? shared->serial : 0;

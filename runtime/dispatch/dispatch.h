@@ -162,6 +162,7 @@ const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *s
 
 /* search.c. `after` is the running method of a super send, and `site` has ways to refill; either may be NULL. */
 msv_target msv_reach(void *receiver, const msv_selector *selector, const msv_method *after, msv_site *site);
+msv_target msv_reach_instead(void *receiver, const msv_method *spent);
 const msv_method *msv_method_for(const void *receiver, const msv_selector *selector, const msv_method *after);
 
 /* unhandled.c */

@@ -27,9 +27,22 @@ static msv_target look_up_next(void *receiver, const msv_method *running, msv_de
     return require_method(receiver, selector, running, NULL, declaration);
 }
 
+/* A gate could not tell the site that its method has gone, so it is given one that cannot go. */
 static msv_target look_up_optional(void *receiver, msv_site *site, msv_declaration *declaration) {
-    msv_target target = msv_reach(receiver, declared_selector(declaration), NULL, NULL);
+    msv_target target;
+    do
+        target = msv_reach(receiver, declared_selector(declaration), NULL, NULL);
+    while (target.method && !msv_pin_for_sender(target.method));
     site->unhandled = !target.method;
+    return target;
+}
+
+static msv_target look_up_at_gate(void *receiver, const msv_method *method) {
+    msv_target target = {receiver, method};
+    while (target.method && !msv_pin_for_sender(target.method))
+        target = msv_reach_instead(target.receiver, target.method);
+    if (!target.method)
+        msv_unhandled(receiver, method->selector, method->selector->spelling, false);
     return target;
 }
 
@@ -49,6 +62,8 @@ msv_target msv_lookup(const void *receiver, msv_site *site, msv_declaration *dec
         return require_method(self, declared_selector(declaration), request->running, NULL, declaration);
     case MSV_SITE_NEXT:
         return look_up_next(self, request->running, declaration);
+    case MSV_SITE_GATE:
+        return look_up_at_gate(self, request->running);
     default: /* MSV_SITE_WAYS */
         return require_method(self, declared_selector(declaration), NULL, site, declaration);
     }
@@ -66,7 +81,9 @@ bool msv_responds(const void *receiver, const msv_selector *selector) {
     msv_key held = ACQUIRE(msv_entry_for(msv_dispatch_class(receiver), selector->key)->key);
     if (held == selector->key || held == selector->key + MSV_KEY_UNHANDLED)
         return held == selector->key;
-    return msv_reach((void *)receiver, selector, NULL, NULL).method != NULL;
+    const msv_method *method = msv_reach((void *)receiver, selector, NULL, NULL).method;
+    msv_drop_handed_pin();
+    return method != NULL;
 }
 
 bool msv_cache_init(msv_cache *cache, const msv_selector *selector, const msv_selector *like) {

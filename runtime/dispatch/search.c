@@ -13,20 +13,38 @@ static const msv_method *installed_by(const msv_method *finder, msv_class *cls, 
     return after && after->owner == finder->owner ? NULL : msv_outermost_method(finder->owner, selector);
 }
 
+MSV_CALLS_METHODS static msv_answer call_unlocked(const msv_method *finder, const void *receiver,
+                                                  const msv_selector *selector) {
+    PIN(pin);
+    msv_pin_locked(finder, &pin);
+    msv_reclaim_if_due();
+    msv_leave_and_destroy();
+    msv_answer answer = ((msv_signature_msv_find *)msv_body_of(finder))((void *)receiver, finder, selector);
+    msv_enter();
+    return answer;
+}
+
+static msv_occasion occasion_of(const msv_method *finder, const msv_class *cls, msv_question question, bool cacheable) {
+    const msv_class_slot *slot = cacheable ? msv_find_slot(cls, question) : NULL;
+    bool may_go_first = cls != finder->owner && cls->flags & (MSV_CLASS_ALLOCATED | MSV_CLASS_OWN);
+    return (msv_occasion){slot ? &slot->shown : NULL, cacheable && !slot && !may_go_first};
+}
+
 /* Asks lookup functions, without the lock, until one answers or a method turns up. If the class changes meanwhile,
  * the result may be stale already: it still serves this send, which raced with the change, but is not cached. */
-MSV_CALLS_METHODS static const msv_method *ask(const msv_method *finder, const void *receiver, msv_class *cls,
-                                               const msv_selector *selector, const msv_method *after, bool *cacheable) {
+static const msv_method *ask(const msv_method *finder, const void *receiver, msv_class *cls,
+                             const msv_selector *selector, const msv_method *after, bool *cacheable) {
     for (;;) {
         uint64_t stamp = cls->state->affected_stamp;
-        msv_leave();
-        msv_answer answer = ((msv_signature_msv_find *)finder->code)((void *)receiver, finder, selector);
-        msv_enter();
+        msv_answer answer = call_unlocked(finder, receiver, selector);
         bool unchanged = stamp == cls->state->affected_stamp, rest_cacheable = true;
         *cacheable &= answer.cacheable && unchanged;
         if (answer.implementation.function) {
-            const msv_method *bound = msv_bind(finder->owner, selector, &answer.implementation, 0);
+            msv_occasion occasion = occasion_of(finder, cls, msv_question_for(selector, after), *cacheable);
+            const msv_method *bound = msv_bind_answer(finder->owner, selector, &answer.implementation, occasion);
             *cacheable &= bound != NULL;
+            if (bound)
+                msv_pin_answer(bound); /* it may be for this send alone, so nothing else could take its place */
             return bound;
         }
         const msv_method *method = unchanged ? NULL : installed_by(finder, cls, selector, after, &rest_cacheable);
@@ -39,16 +57,30 @@ MSV_CALLS_METHODS static const msv_method *ask(const msv_method *finder, const v
     }
 }
 
-__attribute__((noinline)) static msv_reading resolve_and_fill(const void *receiver, msv_class *cls,
-                                                              const msv_selector *selector, const msv_method *after) {
+/* Notes by what ways a late sender could come to the record. */
+static void note_ways_to(const msv_reading *reading, const msv_method *after) {
+    msv_gating *gating = msv_gating_of(reading->method);
+    gating->is_next_method |= after != NULL;
+    bool is_cached = reading->version > MSV_VERSION_ABSENT && reading->slot->shown.method == reading->method;
+    if (is_cached && reading->method->flags & MSV_METHOD_ANSWER) {
+        gating->slot = &reading->slot->shown;
+        gating->asked = gating->slot->isa;
+        gating->version = reading->version;
+    }
+}
+
+/* The class is read again under the lock, since the receiver may have left one that no change reaches any more. */
+__attribute__((noinline)) static msv_reading resolve_and_fill(const void *receiver, const msv_selector *selector,
+                                                              const msv_method *after) {
     msv_reading reading = {.version = MSV_VERSION_RETIRED};
     bool cacheable = false, is_ancestors_class = false;
     msv_enter();
+    msv_class *cls = msv_isa(receiver);
     if (UNLIKELY(cls == &msv_placeholder_metaclass.cls)) {
         cls = msv_nearest_metaclass((msv_class *)receiver);
         is_ancestors_class = cls->object != receiver;
     }
-    if (msv_usable(cls))
+    if (cls && msv_usable(cls))
         reading.method = msv_resolve_by_ancestors(cls, selector, after, &cacheable);
     bool asked = msv_is_lookup_function(reading.method, selector);
     if (asked)
@@ -57,6 +89,8 @@ __attribute__((noinline)) static msv_reading resolve_and_fill(const void *receiv
         reading.slot = msv_fill_slot(cls, selector, after, reading.method, asked);
     if (reading.slot)
         reading.version = reading.slot->shown.version;
+    if (reading.method && msv_is_gated(reading.method))
+        note_ways_to(&reading, after);
     msv_leave();
     return reading;
 }
@@ -66,7 +100,7 @@ static inline msv_reading read_or_resolve(const void *receiver, const msv_select
     if (!cls || !selector)
         return (msv_reading){.version = MSV_VERSION_RETIRED};
     msv_reading reading = msv_read_slot(cls, selector, after);
-    return reading.version == MSV_VERSION_RETIRED ? resolve_and_fill(receiver, cls, selector, after) : reading;
+    return reading.version == MSV_VERSION_RETIRED ? resolve_and_fill(receiver, selector, after) : reading;
 }
 
 const msv_method *msv_method_for(const void *receiver, const msv_selector *selector, const msv_method *after) {
@@ -123,20 +157,49 @@ MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selec
             continue;
         if (!forwarder)
             break;
+        PIN(pin);
+        if (!msv_pin(forwarder, &pin))
+            continue;
         if (hops++ == MAX_FORWARDS) {
             msv_report("%s was forwarded %d times, last by class %s: the forwarding has a cycle", selector->name,
                        MAX_FORWARDS, cls->name);
             break;
         }
-        receiver = ((msv_signature_msv_forward *)forwarder->code)(receiver, forwarder, selector);
+        receiver = ((msv_signature_msv_forward *)msv_body_of(forwarder))(receiver, forwarder, selector);
         after = NULL;
         site = NULL;
     }
     return (msv_target){NULL, NULL};
 }
 
+/* What the spent method's own class has now, from the place where that stood. */
+static const msv_method *successor_of(const msv_method *spent, const void *receiver) {
+    const msv_selector *selector = spent->selector;
+    const msv_method *method = spent->flags & MSV_METHOD_WRAPPER ? msv_outermost_method(spent->owner, selector)
+                                                                 : msv_definition(spent->owner, selector);
+    const msv_method *finder = method ? NULL : msv_lookup_function(spent->owner, selector);
+    bool cacheable = false;
+    if (finder)
+        method = ask(finder, receiver, msv_isa(receiver), selector, spent, &cacheable);
+    if (method && msv_is_gated(method))
+        msv_gating_of(method)->is_next_method = true;
+    return method;
+}
+
+/* A send that may have been a super send cannot start again from the receiver's class. */
+msv_target msv_reach_instead(void *receiver, const msv_method *spent) {
+    msv_enter();
+    bool may_be_super = msv_gating_of(spent)->is_next_method;
+    const msv_method *successor = may_be_super ? successor_of(spent, receiver) : NULL;
+    msv_leave();
+    if (successor)
+        return (msv_target){receiver, successor};
+    return msv_reach(receiver, spent->selector, may_be_super ? spent : NULL, NULL);
+}
+
 const msv_slot *msv_slot_lookup(const void *receiver, const msv_selector *selector, uint64_t *version) {
     msv_reading reading = read_or_resolve(receiver, selector, NULL);
+    msv_drop_handed_pin();
     *version = reading.version;
     return reading.version > MSV_VERSION_ABSENT ? &reading.slot->shown : NULL;
 }

@@ -77,15 +77,6 @@ static msv_class_slot *slot_for(msv_class *cls, const msv_selector *selector, ms
     return slot;
 }
 
-/* Such a slot is not retired when the record goes out of force, so it must be when the record is freed. */
-static void note_outlasting_slot(const msv_method *method, const msv_selector *selector) {
-    msv_allocated_method *made = msv_as_allocated(method);
-    if (made) {
-        made->cached_unranked = true;
-        made->cached_for_others |= method->selector != selector;
-    }
-}
-
 static bool has_forwarder(msv_class *cls) {
     bool cacheable;
     return msv_resolve_by_ancestors(cls, msv_reserved.forward, NULL, &cacheable) != NULL;
@@ -116,16 +107,12 @@ msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, cons
     msv_class_slot *slot = ordinary && running ? slot_for(cls, selector, msv_question_for(selector, running)) : ordinary;
     if (!slot || slot->shown.version != MSV_VERSION_RETIRED)
         return slot;
-    if (running) {
+    if (running)
         add_sibling(ordinary, slot);
-        note_outlasting_slot(running, selector);
-    }
     bool is_plain_send = !running && !selector->reserved;
     slot->asked = asked;
     slot->unhandled = !method && is_plain_send && !has_forwarder(cls);
     if (method) {
-        if (asked)
-            note_outlasting_slot(method, selector);
         if (is_plain_send && msv_needs_no_call(method))
             msv_secure_entry(cls, slot);
         PUBLISH(slot->shown.method, method);

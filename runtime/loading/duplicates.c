@@ -3,12 +3,7 @@
  * own only in a program that has none, and only while they share no class. */
 #include "loading.h"
 #include <dlfcn.h>
-#include <link.h>
 #include <stdio.h>
-
-#define TWO_RUNTIMES                                                  \
-    "this process has two copies of the runtime, one of them in %s: " \
-    "link the program and its libraries with libmissive.so"
 
 /* Symbols can be hidden, but notes cannot. Each copy of the runtime has one that holds the distance to its role. */
 enum { IDLE, SERVES_LIBRARIES, SERVES_PROGRAM };
@@ -18,7 +13,7 @@ typedef struct {
     char owner[8];
     int32_t distance;
 } role_note;
-__asm__(".pushsection .note.missive, \"a\", %note\n"
+__asm__(".pushsection " MSV_RUNTIME_NOTE ", \"a\", %note\n"
         ".balign 4\n"
         ".long 8, 4, 1\n"
         ".asciz \"Missive\"\n"
@@ -46,7 +41,7 @@ static int check_image(struct dl_phdr_info *image, size_t size, void *unused) {
         const int *role = segment->p_type == PT_NOTE ? role_in(notes, segment) : NULL;
         if (role && role != &msv_runtime_role && *role != IDLE &&
             (*role == SERVES_PROGRAM || msv_runtime_role == SERVES_PROGRAM))
-            msv_fatal(TWO_RUNTIMES, image->dlpi_name[0] ? image->dlpi_name : "the program");
+            msv_fatal(MSV_TWO_RUNTIMES, image->dlpi_name[0] ? image->dlpi_name : "the program");
     }
     return 0;
 }
@@ -60,11 +55,10 @@ void msv_check_for_other_runtime(bool loading_program) {
     }
 }
 
-void msv_check_runtime_of(const msv_class *cls, const char *image) {
+bool msv_check_runtime_of(const msv_class *cls, const char *image) {
     while (cls->parent)
         cls = cls->parent;
-    if (cls != MSV_CLASS(msv_object) && cls != MSV_CLASS(msv_class))
-        msv_fatal(TWO_RUNTIMES, image);
+    return cls == MSV_CLASS(msv_object) || cls == MSV_CLASS(msv_class) || msv_refuse(MSV_TWO_RUNTIMES, image);
 }
 
 /* A statically linked program has no libraries, and should not be made to carry the loader. */

@@ -12,14 +12,22 @@ static void release_dependents(msv_class *cls) {
     }
 }
 
-static void unload_class(msv_class *cls) {
+/* A library that was refused may have classes that are not ready, and records of classes that are another's. */
+static void unload_class(const msv_image *image, const msv_class_record *record) {
+    msv_class *cls = record->cls;
+    if (!cls->state || (msv_named(cls)->record != record && !msv_image_contains(image, cls)))
+        return;
+    msv_class *stand_in = cls->flags & MSV_CLASS_RELOADABLE ? msv_named(cls)->reloadable->stand_in : NULL;
     release_dependents(cls);
     msv_withdraw_class(cls);
+    if (stand_in)
+        msv_let_go(stand_in);
 }
 
 /* For a static object. */
 static void withdraw_own_class(msv_class *cls) {
     msv_object *object = cls->object;
+    msv_pass_holds_on(cls);
     release_dependents(cls);
     if (cls->parent->object)
         msv_release_later(cls, cls->parent->object);
@@ -29,46 +37,61 @@ static void withdraw_own_class(msv_class *cls) {
     msv_free_hidden_class(cls);
 }
 
-static bool needs_image(const msv_method *method, const msv_image *image) {
+bool msv_needs_image(const msv_method *method, const msv_image *image) {
     const void *destroy = (const void *)msv_destructor_of(method);
-    return msv_image_contains(image, msv_origin(method)) || msv_image_contains(image, destroy) ||
-           msv_image_contains(image, method->context);
+    return msv_image_contains(image, msv_origin(method)) || msv_image_contains(image, (const void *)method->code) ||
+           msv_image_contains(image, destroy) || msv_image_contains(image, method->context);
+}
+
+/* Even a retired record may be in a slot: as a lookup function's answer, or in the key of its super sends. */
+void msv_retire_slots_once(msv_class *cls, uint64_t since) {
+    if (cls->state->affected_stamp < since)
+        msv_changed(cls, NULL);
 }
 
 /* The methods of the image's own classes go with those. */
-static void unload_method(const msv_image *image, msv_method *method) {
+static void unload_method(const msv_image *image, msv_method *method, uint64_t start) {
     if (!msv_is_in_table(&method->node) || msv_image_contains(image, msv_record_of(method)->self_class))
         return;
     msv_forget_method(method);
     msv_retire_buried(method->owner, method->selector);
-    msv_changed(method->owner, NULL); /* its address is in the keys of its super sends, of any selector */
+    msv_retire_slots_once(method->owner, start);
 }
 
-static void unload_record(const msv_image *image, void *record, unsigned kind) {
-    const msv_mixins_record *mixins = record;
-    switch (kind) {
-    case MSV_RECORD_SELECTOR:
-        msv_yield_fast_entry(record);
-        break;
-    case MSV_RECORD_GUARD:
-        msv_forget_guard(record);
-        break;
-    case MSV_RECORD_CLASS:
-        unload_class(((const msv_class_record *)record)->cls);
-        break;
-    case MSV_RECORD_CONFORMANCE:
-        msv_remove_conformance(record);
-        break;
-    case MSV_RECORD_METHOD:
-        unload_method(image, record);
-        break;
-    case MSV_RECORD_MIXINS:
-        for (size_t i = 0; i < mixins->count; i++)
-            msv_mix_out(mixins->cls, mixins->mixins[i]);
-        break;
-    default:
-        break;
+static void unload_mixins(const msv_mixins_record *record) {
+    for (size_t i = 0; i < record->count; i++)
+        msv_mix_out(record->cls, record->mixins[i]);
+}
+
+/* Claims are granted in order, so a library that was refused has the first few. */
+static void yield_claims(msv_image *image) {
+    EACH_RECORD(const msv_declaration, declaration, image, MSV_RECORD_SELECTOR)
+    if (image->claims > 0) {
+        image->claims--;
+        msv_yield_fast_entry(declaration);
     }
+}
+
+/* Later classes go first, since they tend to inherit from earlier ones. */
+static void unload_classes(const msv_image *image) {
+    for (void *const *each = image->end; each-- > image->begin;)
+        if (MSV_TAG_KIND(msv_tag_of_record(*each)) == MSV_RECORD_CLASS)
+            unload_class(image, *each);
+}
+
+static void unload_records(msv_image *image) {
+    EACH_RECORD(msv_conformance, record, image, MSV_RECORD_CONFORMANCE)
+    msv_remove_conformance(record);
+    if (image->state == MSV_IMAGE_PLAIN) /* switch.c has seen to any other's */
+        EACH_RECORD(const msv_mixins_record, record, image, MSV_RECORD_MIXINS)
+    unload_mixins(record);
+    uint64_t start = msv_next_serial();
+    EACH_RECORD(msv_method, method, image, MSV_RECORD_METHOD)
+    unload_method(image, method, start);
+    unload_classes(image);
+    EACH_RECORD(msv_guard_record, record, image, MSV_RECORD_GUARD)
+    msv_forget_guard(record);
+    yield_claims(image);
 }
 
 /* Descendants go first, so that none has to be moved up. Withdrawing makes no walk that needs next_in_order. */
@@ -86,50 +109,70 @@ static void withdraw_own_classes(const msv_image *image) {
 }
 
 static void sweep_methods(msv_link *list, const msv_image *image) {
+    uint64_t start = msv_next_serial();
     EACH_NODE (node, list) {
-        msv_allocated_method *made = ITEM_OF(node, msv_allocated_method);
-        if (needs_image(&made->method, image))
-            msv_discard_method(made);
+        msv_method *method = &ITEM_OF(node, msv_allocated_method)->method;
+        if (msv_needs_image(method, image)) {
+            msv_retire_slots_once(method->owner, start);
+            msv_forget_method(method);
+        }
     }
+}
+
+void msv_sweep_retired_methods(const msv_image *image) {
+    sweep_methods(msv_allocated_retired, image);
+    sweep_methods(msv_reclaimable, image);
 }
 
 /* Takes away what was made at run time and points into the image. */
 static void sweep(const msv_image *image) {
+    if (image->state != MSV_IMAGE_PLAIN && !image->is_referred_to)
+        return;
     if (msv_static_objects_known) {
         withdraw_own_classes(image);
         msv_clear_weak_between(image->low, image->high);
     }
     sweep_methods(msv_allocated_in_force, image);
-    sweep_methods(msv_allocated_retired, image);
+    msv_sweep_retired_methods(image);
 }
 
-static void drop_handlers(const msv_image *image) {
-    if (msv_image_contains(image, (const void *)ACQUIRE(msv_current_error_handler)))
+bool msv_drop_handlers(const msv_image *image) {
+    bool has_error_handler = msv_image_contains(image, (const void *)ACQUIRE(msv_current_error_handler));
+    bool has_unhandled_handler = msv_image_contains(image, (const void *)ACQUIRE(msv_current_unhandled_handler));
+    if (has_error_handler)
         msv_set_error_handler(NULL);
-    if (msv_image_contains(image, (const void *)ACQUIRE(msv_current_unhandled_handler)))
+    if (has_unhandled_handler)
         msv_set_unhandled_handler(NULL);
+    return has_error_handler || has_unhandled_handler;
 }
 
 /* Contexts go first, while the image's classes can still serve their destructors. */
-void msv_unload(void *const *begin) {
-    msv_enter();
-    msv_image *image = msv_image_of(begin);
-    if (!image || image->pinned) {
-        msv_leave();
-        return;
-    }
+void msv_remove_image(msv_image *image) {
     sweep(image);
     while (msv_has_garbage()) {
         msv_leave_and_collect();
         msv_enter();
         sweep(image);
     }
-    for (size_t step = MSV_LOAD_STEPS; step-- > 0;)
-        for (void *const *each = image->end; each-- > image->begin;)
-            if (MSV_TAG_KIND(msv_tag_of_record(*each)) == msv_load_order[step])
-                unload_record(image, *each, msv_load_order[step]);
+    unload_records(image);
     msv_list_remove(&image->node);
-    drop_handlers(image);
+    if (image->state != MSV_IMAGE_PLAIN)
+        msv_list_remove(&image->watched);
+    msv_forget_conformances(); /* of its types and protocols, whose addresses others may get */
+    msv_drop_handlers(image);
+}
+
+/* Only exit runs the destructors of an image that msv_library_open has not let go of. */
+void msv_unload(void *const *begin) {
+    msv_enter();
+    msv_image *image = msv_image_of(begin);
+    if (image && image->state != MSV_IMAGE_PLAIN && image->state != MSV_IMAGE_UNLOADING)
+        image->pinned = true;
+    if (!image || image->pinned) {
+        msv_leave();
+        return;
+    }
+    msv_remove_image(image);
     msv_leave_and_collect();
     free(image);
 }

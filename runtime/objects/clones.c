@@ -42,6 +42,11 @@ void *msv_clone(void *prototype) {
     memcpy(clone + 1, original + 1, size - sizeof *clone);
     msv_adopt(clone, cls);
     msv_retain(prototype);
+    if (UNLIKELY(cls->flags & MSV_CLASS_WATCHED)) {
+        msv_enter();
+        msv_count_clone(cls, 1);
+        msv_leave();
+    }
     msv_run_cloned(clone);
     return clone;
 }

@@ -22,7 +22,7 @@ void msv_free_hidden_class(msv_class *cls) {
 
 void msv_withdraw_class(msv_class *cls) {
     msv_named_state *named = msv_named(cls);
-    msv_clear_tags_of(cls);
+    msv_pass_tags_on(cls, &msv_no_class);
     msv_unlist_class(cls);
     dismantle(cls);
     if (!msv_lacks_metaclass(cls))
@@ -39,10 +39,7 @@ __attribute__((noinline)) static void collect_and_leave(void) {
         msv_unheld_classes = msv_created(cls)->next_unheld;
         msv_withdraw_class(cls);
     }
-    msv_link *dead = msv_dead_methods;
-    msv_dead_methods = NULL;
-    msv_leave();
-    msv_destroy_methods(dead);
+    msv_leave_and_destroy();
 }
 
 void msv_leave_and_collect(void) {

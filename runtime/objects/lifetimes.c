@@ -80,14 +80,37 @@ static inline const msv_method *chained_method(msv_object *object, const msv_sel
     return UNLIKELY(reading.version == MSV_VERSION_RETIRED) ? chained_slowly(object, selector, after) : reading.method;
 }
 
+/* Each method stays pinned until the next one is, since its record says where the chain goes on. */
+MSV_CALLS_METHODS __attribute__((noinline)) static void
+finish_gated_chain(msv_object *object, const msv_selector *selector, const msv_method *last_run) {
+    PIN(pin);
+    for (;;) {
+        const msv_method *method = chained_method(object, selector, last_run);
+        if (!method || method == msv_reserved.root_dealloc)
+            return;
+        uint64_t *next_pin;
+        if (!msv_pin(method, &next_pin))
+            continue;
+        msv_unpin(&pin);
+        pin = next_pin;
+        ((msv_signature_dealloc *)msv_body_of(method))(object, method);
+        last_run = method;
+    }
+}
+
 MSV_CALLS_METHODS __attribute__((always_inline)) static inline void run_chain(msv_object *object,
                                                                               const msv_selector *selector, int entry) {
-    const msv_method *method = msv_fast_method(ACQUIRE(object->isa), entry);
+    const msv_method *last_run = NULL, *method = msv_fast_method(ACQUIRE(object->isa), entry);
     if (!method)
         method = chained_method(object, selector, NULL);
     while (method && method != msv_reserved.root_dealloc) {
+        if (UNLIKELY(msv_is_gated(method))) {
+            finish_gated_chain(object, selector, last_run);
+            return;
+        }
         msv_announce_acquire(&method->code);
         ((msv_signature_dealloc *)method->code)(object, method);
+        last_run = method;
         method = chained_method(object, selector, method);
     }
 }
@@ -101,10 +124,14 @@ __attribute__((noinline)) static void shed_hidden_classes(msv_object *object) {
     void *prototype = has_own_class ? cls->parent->object : cls->object;
     object->isa = msv_visible(cls);
     msv_hold_class(object->isa);
-    if (has_own_class) { /* clones hold references to their prototype, so nothing inherits from it */
+    if (has_own_class) {
         msv_enter();
-        msv_free_hidden_class(cls);
+        msv_end_own_class(cls);
         msv_leave_and_collect();
+    } else if (UNLIKELY(cls->flags & MSV_CLASS_WATCHED)) {
+        msv_enter();
+        msv_count_clone(cls, -1);
+        msv_leave();
     }
     msv_release(prototype);
 }

@@ -33,6 +33,16 @@ static inline void zero_fields(void *object, size_t size) {
     }
 }
 
+/* Gives the isa for a new instance. */
+static inline msv_class *hold_for_instance(msv_class *cls) {
+    if (LIKELY(!(cls->flags & (MSV_CLASS_ALLOCATED | MSV_CLASS_RELOADABLE))))
+        return cls;
+    if (cls->flags & MSV_CLASS_RELOADABLE)
+        return msv_hold_stand_in(cls);
+    msv_hold_class(cls);
+    return cls;
+}
+
 __attribute__((always_inline)) static inline void *make(msv_class *cls, size_t extra) {
     size_t size;
     if (!has_instances(cls) || __builtin_add_overflow(cls->instance_size, extra, &size))
@@ -41,10 +51,11 @@ __attribute__((always_inline)) static inline void *make(msv_class *cls, size_t e
     if (!object)
         return NULL;
     zero_fields(object, size);
+    cls = hold_for_instance(cls);
     if (extra && UNLIKELY(!RELAXED(cls->trailing_bytes)))
         __atomic_store_n(&cls->trailing_bytes, true, __ATOMIC_RELAXED);
-    msv_hold_class(cls);
-    return msv_adopt(object, cls);
+    msv_object header = MSV_HEADER(cls, MSV_COUNT_ONE | MSV_COUNT_HEAP);
+    return memcpy(object, &header, sizeof header);
 }
 
 void *msv_new(msv_class *cls) { return make(cls, 0); }
@@ -59,8 +70,7 @@ void *msv_init_within(void *storage, size_t room, msv_class *cls) {
         return NULL;
     if (UNLIKELY(room < cls->instance_size))
         msv_fatal("msv_init was given %zu bytes, but an instance of %s has %zu", room, cls->name, cls->instance_size);
-    msv_hold_class(cls);
-    msv_object header = MSV_HEADER(cls, MSV_COUNT_ONE);
+    msv_object header = MSV_HEADER(hold_for_instance(cls), MSV_COUNT_ONE);
     return memcpy(storage, &header, sizeof header);
 }
 

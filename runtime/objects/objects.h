@@ -15,6 +15,18 @@ void msv_leave_and_collect(void);
 void msv_withdraw_class(msv_class *cls);    /* nothing may inherit from it */
 void msv_free_hidden_class(msv_class *cls); /* likewise */
 
+/* Locked. For the own class of a prototype in a watched image, whose references are not counted. */
+static inline void msv_count_clone(const msv_class *cls, int change) {
+    msv_image *image = msv_note_use(cls->object);
+    if (image)
+        image->clones += change;
+}
+
+/* former_prototypes.c, all locked */
+bool msv_keep_own_class(msv_class *heir, msv_class *cls);
+void msv_pass_holds_on(const msv_class *heir); /* which is about to go */
+void msv_end_own_class(msv_class *cls);        /* as its object dies */
+
 /* kept.c */
 extern size_t msv_keepers;
 extern const msv_method *msv_skippable_dealloc; /* the root's, or none while every death must be seen */

@@ -25,6 +25,10 @@ static msv_class *make_own_class(msv_object *object) {
         return NULL;
     }
     msv_static_objects_known |= !msv_is_on_heap(object);
+    if (msv_note_use(object))
+        own->flags |= MSV_CLASS_WATCHED;
+    if (cls->flags & MSV_CLASS_WATCHED)
+        msv_count_clone(cls, -1); /* its own class stands for it now */
     PUBLISH(object->isa, own);
     if (!msv_is_immortal(object))
         msv_let_go(cls); /* never the last hold: the own class has one now */

@@ -2,7 +2,7 @@
 #include "support.h"
 #include <link.h>
 
-msv_link *msv_images;
+msv_link *msv_images, *msv_watched_images;
 
 msv_image *msv_image_of(const void *address) {
     EACH_NODE (node, msv_images)
@@ -10,6 +10,20 @@ msv_image *msv_image_of(const void *address) {
             return ITEM_OF(node, msv_image);
     return NULL;
 }
+
+msv_image *msv_note_use(const void *address) {
+    EACH_NODE (node, msv_watched_images) {
+        msv_image *image = CONTAINER_OF(node, msv_image, watched);
+        if (msv_image_contains(image, address)) {
+            image->is_referred_to = true;
+            msv_mark_in_use(image);
+            return image;
+        }
+    }
+    return NULL;
+}
+
+const char *msv_name_of(const msv_image *image) { return image->path[0] ? image->path : "the program"; }
 
 static int measure(struct dl_phdr_info *info, size_t size, void *data) {
     (void)size;

@@ -2,7 +2,6 @@
  * One lock covers every change and every slow lookup. The error handler is user code, so a refusal under the lock is
  * reported when the lock is released. */
 #include "support.h"
-#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -92,6 +91,12 @@ bool msv_refuse(const char *format, ...) {
 }
 
 bool msv_refuse_memory(void) { return msv_refuse("out of memory"); }
+
+bool msv_refuse_to_load(const char *path) {
+    char reason[MESSAGE_SIZE];
+    memcpy(reason, refusal, sizeof reason);
+    return msv_refuse("cannot load %s: %s", path, reason);
+}
 
 bool msv_report(const char *format, ...) {
     char message[MESSAGE_SIZE];

@@ -5,6 +5,7 @@
 
 #define MSV_NO_REGISTRATION
 #include <missive.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/single_threaded.h>
@@ -110,29 +111,88 @@ void msv_enter(void);
 void msv_leave(void);                                 /* unlocks, and reports any refusal */
 bool msv_refuse(const char *format, ...) PRINTF_LIKE; /* locked; returns false */
 bool msv_refuse_memory(void) __attribute__((cold));   /* likewise */
+bool msv_refuse_to_load(const char *path);            /* likewise; says whose the last refusal was */
 bool msv_report(const char *format, ...) PRINTF_LIKE; /* not locked; returns false */
 void msv_fatal(const char *format, ...) PRINTF_LIKE __attribute__((noreturn));
 void msv_check_roots_are_unused(void) __attribute__((cold)); /* locked; stops the process if they are not */
 extern uint64_t msv_last_serial;
 static inline uint64_t msv_next_serial(void) { return ++msv_last_serial; } /* locked; never repeats, never below 2 */
 
+/* threads.c */
+typedef enum { MSV_PINS, MSV_SCOPES, MSV_RING_KINDS } msv_ring_kind;
+typedef struct msv_thread {
+    struct msv_thread *next;
+    struct msv_ring *rings[MSV_RING_KINDS];
+    const void *weak_cell; /* that it is loading from */
+    bool is_taken;
+} msv_thread;
+extern msv_thread *msv_threads;              /* locked */
+msv_thread *msv_this_thread(void);           /* NULL until it is listed */
+msv_thread *msv_list_this_thread(void);      /* locked; NULL if there is no memory */
+uint64_t *msv_find_word(msv_ring_kind kind); /* a free one of this thread's, or NULL */
+uint64_t *msv_make_word(msv_ring_kind kind); /* locked; likewise, but NULL only if there is no memory */
+size_t msv_count_own_words(msv_ring_kind kind, uint64_t value);
+void msv_prepare_fence(void);
+
+static inline void msv_give_back(uint64_t *word) {
+    msv_announce_release(word);
+    __atomic_store_n(word, 0, __ATOMIC_RELEASE);
+}
+
+/* The words that all threads are using, in order. Any that it lacks was stored by a thread that then saw all earlier changes. */
+typedef struct {
+    uint64_t *words; /* for the caller to free */
+    size_t count, searched;
+} msv_census;
+bool msv_take_census(msv_census *census, msv_ring_kind kind); /* locked */
+bool msv_census_has(const msv_census *census, uint64_t least, uint64_t most);
+
+/* scopes.c, all locked */
+extern bool msv_scopes_matter;         /* some library may be unmapped when they end */
+uint64_t *msv_hold_up_unmapping(void); /* a scope for msv_end_work, in which even what has been withdrawn stays */
+uint64_t msv_start_epoch(void);
+uint64_t msv_oldest_scope(void); /* its epoch, or UINT64_MAX if none is open */
+
 /* passing.c: a code for the registers that the probe's type at that place travels in. */
 uint16_t msv_passing_of(msv_type_probe *probe, int place);
 
 /* images.c: the program and each shared library that has been loaded. */
+typedef enum {
+    MSV_IMAGE_PLAIN,  /* the dynamic linker has charge of it; the rest are msv_library_open's */
+    MSV_IMAGE_STAGED, /* its constructors are running, and what it has for other images is not in force yet */
+    MSV_IMAGE_LIVE,
+    MSV_IMAGE_WITHDRAWN,
+    MSV_IMAGE_UNLOADING
+} msv_image_state;
 typedef struct {
     msv_link node;
     void *const *begin, *const *end; /* its records */
     uintptr_t low, high;             /* its addresses */
-    const char *path;                /* the loader's, and empty for the program */
+    const char *path;                /* for messages and for the dynamic linker; empty for the program */
+    size_t claims;                   /* how many of its claims on fast entries have been granted */
+    msv_image_state state;
     bool came_with_program, pin_tried, pinned;
+    /* The rest is for msv_library_open's. */
+    msv_link watched;
+    pthread_t stager;
+    size_t clones;        /* of its static objects, with no own class */
+    bool is_referred_to;  /* something that was made at run time has pointed into it */
+    bool has_been_in_use; /* since this was last cleared; it may be set with no lock */
 } msv_image;
+extern msv_link *msv_watched_images;          /* locked; those of msv_library_open's that may yet be unloaded */
+msv_image *msv_note_use(const void *address); /* locked; gives the watched image that it is in, if any */
 extern msv_link *msv_images;                  /* locked; newest first */
 msv_image *msv_image_of(const void *address); /* locked */
 void msv_measure_image(msv_image *image);     /* finds the addresses and the path from the records */
+const char *msv_name_of(const msv_image *image);
 
 static inline bool msv_image_contains(const msv_image *image, const void *address) {
     return image->low <= (uintptr_t)address && (uintptr_t)address < image->high;
+}
+
+static inline void msv_mark_in_use(msv_image *image) {
+    if (!__atomic_load_n(&image->has_been_in_use, __ATOMIC_SEQ_CST))
+        __atomic_store_n(&image->has_been_in_use, true, __ATOMIC_SEQ_CST);
 }
 
 #define MSV_EMPTY_ENTRY {.key = MSV_KEY_UNKNOWN, .accessor = MSV_KEY_UNKNOWN}

@@ -6,8 +6,13 @@
 
 #pragma GCC visibility push(hidden)
 
+/* answers.c. The subject stands for a type or a class. */
+bool msv_recall_answer(uintptr_t subject, const msv_protocol *protocol, const void **answer);
+void msv_remember_answer(uintptr_t subject, const msv_protocol *protocol, const void *answer); /* locked */
+
 /* conformances.c, all locked */
 void msv_add_conformance(msv_conformance *record);
+void msv_offer_conformance(msv_conformance *record, bool is_offered);
 void msv_remove_conformance(msv_conformance *record);
 
 #pragma GCC visibility pop

@@ -63,7 +63,7 @@ static void check_answers(void *leaf) {
     msv_invalidate(MSV_CLASS(Magic), NULL);
     EXPECT_TRACE(EXPECT(quick_of(leaf) == 6 && stable_of(leaf) == 6), "quick? stable? ");
     msv_reclaim();
-    EXPECT_TRACE(EXPECT(quick_of(leaf) == 6 && stable_of(leaf) == 6), "quick? stable? ");
+    EXPECT_TRACE(EXPECT(quick_of(leaf) == 6 && stable_of(leaf) == 6), "");
     EXPECT_REFUSED(MSV_RESPONDS(leaf, add), "cannot be the method add");
 
     EXPECT(MSV_SET_OWN_METHOD(leaf, msv_find, pass));

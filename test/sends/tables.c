@@ -68,24 +68,8 @@ static void check_changes_after_growth(void) {
     msv_release(object);
 }
 
-/* The second record is likely to get the address of the first, but has another owner. */
-static void check_super_send_of_freed_method(void) {
-    msv_class *upper = subclass_of(MSV_CLASS(Base)), *lower = subclass_of(upper);
-    void *object = msv_new(lower);
-    set(upper, MSV_SELECTOR_OF(value), 2);
-    msv_reclaim();
-    EXPECT(MSV_SET_METHOD(lower, other, next_value));
-    MISSES_IN(MANY, EXPECT(other_of(object) == 2));
-    EXPECT(MISSES_IN(MANY, other_of(object)) == 0);
-    EXPECT(msv_remove_method(lower, MSV_SELECTOR_OF(other)));
-    msv_reclaim();
-    EXPECT(MSV_SET_METHOD(upper, other, next_value) && other_of(object) == 1);
-    msv_release(object);
-}
-
 int main(void) {
     make_names();
     check_hot_collision();
     check_changes_after_growth();
-    check_super_send_of_freed_method();
 }

@@ -1,6 +1,11 @@
-/* How an observer keeps its old value alive, for change.h. */
+/* How a closure gets its gate, and how an observer keeps its old value alive, for change.h. */
 #ifndef MISSIVE_DETAIL_CHANGE_H
 #define MISSIVE_DETAIL_CHANGE_H
+
+MSV_INLINE msv_implementation msv_with_gate(msv_implementation implementation, msv_code gate) {
+    implementation.gate = gate;
+    return implementation;
+}
 
 /* A declaration. Until its scope is left, any object that a word of the value points to or into outlives its last
  * release. Nothing says whether such a word is an object's address, so it cannot simply be retained. */

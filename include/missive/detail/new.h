@@ -5,7 +5,10 @@
 /* Storage for an instance, and the step that makes it one. The storage is not zeroed. `size` is the struct's as this
  * file sees it: if that is not the class's, the program stops. */
 MSV_API void *msv_allocate(size_t size, const msv_class *cls) __attribute__((malloc));
+MSV_API msv_class *msv_hold_stand_in(msv_class *cls) __attribute__((nothrow));
 MSV_INLINE void *msv_adopt(void *storage, msv_class *cls) {
+    if (__builtin_expect(cls->flags & MSV_CLASS_RELOADABLE, 0))
+        cls = msv_hold_stand_in(cls);
     msv_object header = MSV_HEADER(cls, MSV_COUNT_ONE | MSV_COUNT_HEAP);
     return __builtin_memcpy(storage, &header, sizeof header);
 }

@@ -43,7 +43,7 @@ MSV_INLINE msv_target msv_found(const void *receiver, const msv_method *method) 
 /* `fast_entry` is the declaration's, as a constant. */
 MSV_INLINE msv_target msv_find_target(const void *receiver, msv_site *site, msv_declaration *declaration,
                                       int fast_entry) {
-    bool is_optional = site && site->kind == MSV_SITE_OPTIONAL, is_unhandled = false;
+    bool is_optional = site && site->kind == MSV_SITE_OPTIONAL;
     msv_key key = MSV_LIKELY(!site) ? msv_key_of(declaration) : site->key;
     const msv_class *cls = msv_dispatch_class(receiver);
     if (fast_entry != MSV_NO_ENTRY && !site) {
@@ -53,15 +53,16 @@ MSV_INLINE msv_target msv_find_target(const void *receiver, msv_site *site, msv_
     } else {
         const msv_entry *entry = msv_entry_for(cls, key);
         msv_key held = MSV_ACQUIRE(entry->key);
-        if (MSV_LIKELY(held == key))
-            return msv_found(receiver, MSV_ACQUIRE(entry->method));
-        is_unhandled = is_optional && held == key + MSV_KEY_UNHANDLED;
+        if (MSV_LIKELY(held == key)) {
+            const msv_method *method = MSV_ACQUIRE(entry->method);
+            if (MSV_LIKELY(!is_optional || !(method->flags & MSV_METHOD_GATED)))
+                return msv_found(receiver, method);
+        } else if (is_optional && (held == key + MSV_KEY_UNHANDLED || !receiver)) {
+            site->unhandled = true;
+            return msv_target_of(NULL, NULL);
+        }
     }
-    if (receiver && !is_unhandled)
-        return msv_lookup(receiver, site, declaration);
-    if (is_optional)
-        site->unhandled = true;
-    return msv_target_of(NULL, NULL);
+    return receiver ? msv_lookup(receiver, site, declaration) : msv_target_of(NULL, NULL);
 }
 
 /* The key of a super send of the running method's own selector is that method's address. For another selector it is a

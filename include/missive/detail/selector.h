@@ -2,6 +2,7 @@
 #ifndef MISSIVE_DETAIL_SELECTOR_H
 #define MISSIVE_DETAIL_SELECTOR_H
 
+#include "gate.h"
 #include "probe.h"
 #include "registration.h"
 #include "types.h"
@@ -33,8 +34,8 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
 #define MSV_ARGUMENT(name, n, T) , msv_argument##n
 #define MSV_OR_AGGREGATE(name, n, T) || MSV_IS_AGGREGATE(msv_argument##n##_##name)
 
-/* A selector is a few types, a declaration and a relay. The relay is the whole send: it finds the method and calls it, or
- * yields zero. C has no way to put any of that off until it is used, so every file that sees a selector parses it all.
+/* A selector is a few types, a declaration, a relay and a gate (gate.h). The relay is the whole send: it finds the method and
+ * calls it, or yields zero. C has no way to put any of that off until it is used, so every file that sees a selector parses it all.
  * It is kept short and shallow. */
 // clang-format off
 #define MSV_SELECTOR_(entry, Result, name, ...) \
@@ -46,9 +47,9 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
     typedef MSV_RESULT_TYPE_GIVEN(Written, msv_zero_##name) msv_result_##name;                                      \
     MSV_DECLARE_SELECTOR(MSV_JOIN_(MSV_EACH_, length), entry, #name, #Written ", " #__VA_ARGS__, msv_result_##name, \
                          msv_zero_##name, msv_signature_##name, msv_send_##name, msv_probe_##name,                  \
-                         msv_declaration_##name, __VA_ARGS__)                                                       \
+                         msv_gate_for_##name, msv_declaration_##name, __VA_ARGS__)                                  \
     typedef struct { msv_cache made_for_##name; } msv_cache_for_##name
-#define MSV_DECLARE_SELECTOR(each, entry, name, spelling, Result, Zero, Signature, relay, probe, declaration, ...)  \
+#define MSV_DECLARE_SELECTOR(each, entry, name, spelling, Result, Zero, Signature, relay, probe, gate, declaration, ...) \
     each(MSV_ARGUMENT_TYPEDEF, __VA_ARGS__)                                                                         \
     typedef Result Signature(void *, const msv_method *each(MSV_PARAMETER_TYPE, __VA_ARGS__));                      \
     MSV_RELAY Result relay(const void *, msv_site *each(MSV_PARAMETER_TYPE, __VA_ARGS__));                          \
@@ -66,6 +67,9 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
             return ((Signature *)MSV_CODE_OF(msv_to.method))(msv_to.receiver, msv_to.method each(MSV_ARGUMENT, __VA_ARGS__)); \
         static const Zero msv_zero MSV_ZEROED;                                                                      \
         return (Result)msv_zero;                                                                                    \
+    }                                                                                                               \
+    __extension__ MSV_RELAY Result gate(void *msv_self, const msv_method *msv_for each(MSV_PARAMETER, __VA_ARGS__)) { \
+        MSV_GATE_BODY(Signature, relay, each(MSV_ARGUMENT, __VA_ARGS__))                                            \
     }
 // clang-format on
 

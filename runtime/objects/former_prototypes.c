@@ -1,0 +1,134 @@
+/* The own classes of former prototypes.
+ * A send that began before msv_set_prototype may still be in the old prototype's class, or running one of its methods, and
+ * leaves no trace. So the former heir holds that class for as long as it lives, though msv_reclaim may release the object.
+ * - A class that outlives its object is its own `object`, and keeps its parent likewise.
+ * - Such a class holds nothing: it passes its holds to those that hold it. So holds have no cycle. */
+#include "objects.h"
+
+typedef struct {
+    msv_node by_class; /* first, so that leak checkers follow it */
+    msv_node by_heir, by_both;
+    msv_class *heir, *cls;
+} hold;
+
+static msv_table by_class, by_heir, by_both;
+
+/* The body may remove the current hold, but must add none. */
+#define EACH_HOLD(each, table, hash, condition)         \
+    EACH_NODE (each##_node, msv_bucket(&(table), hash)) \
+        for (hold *each = CONTAINER_OF(each##_node, hold, table); each && (condition); each = NULL)
+
+static bool has_outlived_object(const msv_class *cls) { return cls->object == cls; }
+
+static size_t hash_of_both(const msv_class *heir, const msv_class *cls) {
+    return msv_hash_word((uintptr_t)heir + msv_hash_address(cls));
+}
+
+static hold *first_hold_on(const msv_class *cls) {
+    EACH_HOLD(each, by_class, msv_hash_address(cls), each->cls == cls)
+    return each;
+    return NULL;
+}
+
+static hold *first_hold_of(const msv_class *heir) {
+    EACH_HOLD(each, by_heir, msv_hash_address(heir), each->heir == heir)
+    return each;
+    return NULL;
+}
+
+static bool add_hold(msv_class *heir, msv_class *cls) {
+    if (heir == cls)
+        return true;
+    EACH_HOLD(each, by_both, hash_of_both(heir, cls), each->heir == heir && each->cls == cls)
+    return true;
+    hold *added = malloc(sizeof *added);
+    if (!added)
+        return false;
+    *added = (hold){.heir = heir, .cls = cls};
+    msv_table_add(&by_class, &added->by_class, msv_hash_address(cls));
+    msv_table_add(&by_heir, &added->by_heir, msv_hash_address(heir));
+    msv_table_add(&by_both, &added->by_both, hash_of_both(heir, cls));
+    return true;
+}
+
+/* Adding may reorder the table, so the holders are listed first. */
+static bool add_hold_for_holders(const msv_class *held, msv_class *cls) {
+    msv_class *holders = NULL;
+    EACH_HOLD(each, by_class, msv_hash_address(held), each->cls == held) {
+        each->heir->state->next_descendant = holders;
+        holders = each->heir;
+    }
+    for (msv_class *holder = holders; holder; holder = holder->state->next_descendant)
+        if (!add_hold(holder, cls))
+            return false;
+    return true;
+}
+
+static bool is_needed(const msv_class *cls) {
+    return cls->state->dependents || (by_class.count && (first_hold_on(cls) || first_hold_of(cls)));
+}
+
+static void free_if_unneeded(msv_class *cls) {
+    while (has_outlived_object(cls) && !is_needed(cls)) {
+        msv_class *parent = cls->parent;
+        msv_free_hidden_class(cls);
+        cls = parent;
+    }
+}
+
+static void remove_hold(hold *removed) {
+    msv_class *cls = removed->cls;
+    msv_table_remove(&by_class, &removed->by_class);
+    msv_table_remove(&by_heir, &removed->by_heir);
+    msv_table_remove(&by_both, &removed->by_both);
+    free(removed);
+    free_if_unneeded(cls);
+}
+
+/* With no memory to pass one on, the heir keeps it, and stays. */
+void msv_pass_holds_on(const msv_class *heir) {
+    for (hold *each = first_hold_of(heir); each && add_hold_for_holders(heir, each->cls); each = first_hold_of(heir))
+        remove_hold(each);
+}
+
+static bool may_go(const msv_class *cls) { return cls->object && !msv_is_immortal(cls->object); }
+
+static bool may_be_in_use(const msv_class *cls) {
+    return !__libc_single_threaded || cls->state->methods.count || cls->state->branches || cls->parent->object;
+}
+
+bool msv_keep_own_class(msv_class *heir, msv_class *cls) {
+    return !may_go(cls) || !may_be_in_use(cls) || add_hold(heir, cls) || msv_refuse_memory();
+}
+
+/* Its closures' contexts need not wait for the class. Ranking moves records about, so this goes round until it finds none. */
+static bool retire_gated_methods(const msv_class *cls) {
+    const msv_table *methods = &cls->state->methods;
+    bool found = false;
+    for (msv_node *node = msv_table_next(methods, NULL), *next; node; node = next) {
+        next = msv_table_next(methods, node);
+        msv_method *method = ITEM_OF(node, msv_method);
+        if (method->rank && msv_is_gated(method)) {
+            msv_rank(method, 0);
+            found = true;
+        }
+    }
+    if (found)
+        retire_gated_methods(cls);
+    return found;
+}
+
+void msv_end_own_class(msv_class *cls) {
+    if (UNLIKELY(by_heir.count)) {
+        msv_pass_holds_on(cls);
+        if (may_go(cls->parent))
+            add_hold_for_holders(cls, cls->parent); /* so that they get its holds in turn */
+    }
+    PUBLISH(cls->object, cls);
+    if (LIKELY(!is_needed(cls))) {
+        free_if_unneeded(cls);
+    } else if (retire_gated_methods(cls)) {
+        msv_changed(cls, NULL);
+        msv_reclaim_closures(MSV_UNASKED);
+    }
+}
