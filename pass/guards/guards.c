@@ -271,6 +271,9 @@ static void simplify(expansion *work, LLVMValueRef function) {
         if (reuse_receivers(p, function))
             bridge_run_passes(p->pipeline, function, "early-cse<memssa>");
         merge_guards(work->stage, function);
+        /* A test of what an inlined method gave, such as its class's kind, may tell the classes apart again. */
+        bridge_run_passes(p->pipeline, function, "instsimplify,jump-threading");
+        merge_guards(work->stage, function);
     }
     if (work->guards.count || work->inlined_any)
         bridge_run_passes(p->pipeline, function, "instsimplify,simplifycfg,early-cse<memssa>");

@@ -82,10 +82,10 @@ bool is_shared_sender(LLVMValueRef function);
 bool can_share(program *, const send *);
 void share_send(guard_stage *, const send *);
 
-/* markers.c. A marker gives one of the tickets that it is compared with, if the send would run that ticket's method.
+/* markers.c. A marker gives one of the tickets that end its operands, if the send would run that ticket's method.
  * Otherwise it gives NULL. Its site is NULL but for a super send. */
 #define GUARD_MARKER "missive.guard"
-enum { MARKER_RECEIVER, MARKER_DECLARATION, MARKER_SITE, MARKER_MAY_BE_TAGGED, MARKER_OPERANDS };
+enum { MARKER_RECEIVER, MARKER_DECLARATION, MARKER_SITE, MARKER_MAY_BE_TAGGED, MARKER_TICKETS };
 LLVMValueRef marker_function(program *); /* NULL if there are no markers */
 bool markers_are_sound(program *, bool any_expected);
 void set_guards_acquire(program *, bool acquire); /* they do, but for one analysis in receivers.c */

@@ -1,5 +1,5 @@
 /* Lowering: turn the markers that are left into loads. runtime/dispatch/guards.c says what they find.
- * Before:        %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, ptr null, i1 false)
+ * Before:        %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, ptr null, i1 false, ptr @missive.ticket)
  *                br i1 (%found == @missive.ticket), label %circle, label %fallback
  * After:         br i1 (%class.near_guards[3] == %number), label %circle, label %far   ; once for each candidate
  *        far:    br i1 (%class.near_guards[3] != 0), label %probe, label %fallback
@@ -13,7 +13,7 @@
 
 enum { SHORT_CHAIN = 2 };
 
-/* A ticket that the marker is compared with. */
+/* One of a marker's tickets. */
 typedef struct {
     LLVMValueRef ticket;
     ticket_terms terms;
@@ -28,29 +28,23 @@ typedef struct {
     LLVMValueRef found; /* the phi */
 } lowering;
 
-static bool add_comparison(lowering *work, bridge_map *listed, LLVMValueRef marker, LLVMValueRef test,
-                           LLVMValueRef branch) {
-    if (!LLVMIsAICmpInst(test) || LLVMGetOperand(test, 0) != marker)
-        return false;
-    comparison added = {.ticket = LLVMGetOperand(test, 1), .branch = branch};
-    if (!read_ticket(work->program, added.ticket, &added.terms) || !is_first_visit(listed, added.ticket))
-        return false;
-    APPEND(work->program->ir.arena, work->comparisons, added);
-    return true;
+static bool tests_for(LLVMValueRef branch, LLVMValueRef ticket) {
+    LLVMValueRef test = LLVMIsAICmpInst(condition_of(branch));
+    return test && LLVMGetICmpPredicate(test) == LLVMIntEQ && LLVMGetOperand(test, 1) == ticket;
 }
 
-static bool tests_for_equality(LLVMValueRef branch) {
-    return LLVMIsAICmpInst(condition_of(branch)) && LLVMGetICmpPredicate(condition_of(branch)) == LLVMIntEQ;
-}
-
-/* First the chain of branches that follows the marker, in its order, and then any others. */
+/* The marker is usually still followed by its chain of branches, whose weights are worth keeping. */
 static void list_comparisons(lowering *work, LLVMValueRef marker) {
-    bridge_map *listed = bridge_new_map(work->program->ir.arena);
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(marker));
-    while (tests_for_equality(branch) && add_comparison(work, listed, marker, condition_of(branch), branch))
-        branch = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(branch, 1));
-    EACH_USE (use, marker)
-        add_comparison(work, listed, marker, LLVMGetUser(use), NULL);
+    for (unsigned i = MARKER_TICKETS; i < LLVMGetNumArgOperands(marker); i++) {
+        comparison added = {.ticket = LLVMGetOperand(marker, i)};
+        if (tests_for(branch, added.ticket)) {
+            added.branch = branch;
+            branch = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(branch, 1));
+        }
+        if (read_ticket(work->program, added.ticket, &added.terms))
+            APPEND(work->program->ir.arena, work->comparisons, added);
+    }
 }
 
 /* The runtime writes it before the image's code runs. Until then it matches nothing. */

@@ -1,7 +1,7 @@
 /* Markers: a guard, as it stands until lowering.c turns it into loads.
  * Before:          %r = call double @msv_send_area(ptr %self, ptr null)
  * After:           br i1 %self_is_a_pointer, label %test, label %fallback   ; `true`, if a candidate may serve a tag
- *        test:     %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, ptr null, i1 false)
+ *        test:     %found = call ptr @missive.guard(ptr %self, ptr @msv_declaration_area, ptr null, i1 false, ptr @missive.ticket.1)
  *                  br i1 (%found == @missive.ticket.1), label %circle, label %fallback   ; or to the next test
  *        circle:   %r = call double @msv_Circle__area(ptr %self, ptr @msv_method_Circle__area)
  *        fallback: %r = call double @msv_send_area(ptr %self, ptr null)     ; lowered like any send */
@@ -12,14 +12,14 @@ LLVMValueRef marker_function(program *p) { return LLVMGetNamedFunction(p->ir.mod
 static LLVMTypeRef marker_type(program *p) {
     LLVMTypeRef operands[] = {
         [MARKER_RECEIVER] = p->ir.ptr, [MARKER_DECLARATION] = p->ir.ptr, [MARKER_SITE] = p->ir.ptr, [MARKER_MAY_BE_TAGGED] = p->ir.i1};
-    return LLVMFunctionType(p->ir.ptr, operands, MARKER_OPERANDS, false);
+    return LLVMFunctionType(p->ir.ptr, operands, LENGTH(operands), true);
 }
 
 static bool is_only_called(program *p, LLVMValueRef marker) {
     EACH_USE (use, marker) {
         LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
         if (!call || LLVMGetCalledFunctionType(call) != marker_type(p) ||
-            LLVMGetOperandUse(call, MARKER_OPERANDS) != use)
+            LLVMGetOperandUse(call, LLVMGetNumArgOperands(call)) != use)
             return false;
     }
     return true;
@@ -45,17 +45,20 @@ void set_guards_acquire(program *p, bool acquire) {
         bridge_make_marker(marker_function(p));
 }
 
-static LLVMValueRef build_marker(program *p, const send *s, bool may_be_tagged) {
+static LLVMValueRef build_marker(guard_stage *stage, const send *s, const candidates *chosen, bool may_be_tagged) {
+    program *p = stage->program;
     LLVMTypeRef type = marker_type(p);
     if (!marker_function(p)) {
         bridge_make_marker(declare_function(&p->ir, GUARD_MARKER, type));
         set_guards_acquire(p, true);
     }
-    LLVMValueRef operands[] = {[MARKER_RECEIVER] = s->receiver,
+    LLVMValueRef operands[MARKER_TICKETS + MAX_CANDIDATES] = {[MARKER_RECEIVER] = s->receiver,
                                [MARKER_DECLARATION] = s->declaration->record,
                                [MARKER_SITE] = is_super_send(s) ? site_of(s) : LLVMConstNull(p->ir.ptr),
                                [MARKER_MAY_BE_TAGGED] = LLVMConstInt(p->ir.i1, may_be_tagged, false)};
-    return LLVMBuildCall2(p->ir.builder, type, marker_function(p), operands, MARKER_OPERANDS, "found");
+    for (size_t i = 0; i < chosen->count; i++)
+        operands[MARKER_TICKETS + i] = mark_guarded(stage, chosen->methods[i])->ticket;
+    return LLVMBuildCall2(p->ir.builder, type, marker_function(p), operands, MARKER_TICKETS + chosen->count, "found");
 }
 
 /* NULL only for a marker that guard_sends did not make: its own are `nomerge`, so their declarations stay constants. */
@@ -70,15 +73,14 @@ static LLVMValueRef hidden_argument(program *p, const method_info *method) {
     return method->hash ? LLVMConstNull(p->ir.ptr) : method->record;
 }
 
-static void build_arms(guard_stage *stage, const send_fork *fork, LLVMValueRef found, const candidates *chosen,
+static void build_arms(program *p, const send_fork *fork, LLVMValueRef found, const candidates *chosen,
                        LLVMValueRef *calls) {
-    program *p = stage->program;
     uint32_t weight_left = chosen->others + 1;
     for (size_t i = 0; i < chosen->count; i++)
         weight_left += chosen->weights[i];
     for (size_t i = 0; i < chosen->count; i++) {
-        method_info *method = chosen->methods[i];
-        LLVMValueRef ticket = mark_guarded(stage, method)->ticket;
+        const method_info *method = chosen->methods[i];
+        LLVMValueRef ticket = LLVMGetOperand(found, MARKER_TICKETS + i);
         LLVMBasicBlockRef arm = fork_block(p, fork, "send.known");
         LLVMBasicBlockRef next = i + 1 < chosen->count ? fork_block(p, fork, "send.test") : fork->original;
         weight_left -= chosen->weights[i];
@@ -104,7 +106,7 @@ guard build_guard(guard_stage *stage, const send *s, const candidates *chosen, L
     build_branch(&p->ir, is_taken, test, fork.original, ALMOST_ALWAYS, 1);
 
     build_at_end(&p->ir, test);
-    build_arms(stage, &fork, build_marker(p, s, may_be_tagged), chosen, calls);
+    build_arms(p, &fork, build_marker(stage, s, chosen, may_be_tagged), chosen, calls);
     bool fails_often = chosen->others > 0;
     set_note(&p->ir, s->call, NOTE_FALLBACK, fails_often || may_change ? "" : FALLBACK_RARE);
     return (guard){test, fork.original, fork.join, fails_often};

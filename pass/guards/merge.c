@@ -74,22 +74,18 @@ static const method_info *implied_by_all(program *p, const fact *known, selector
 
 /* The one of the marker's own candidates that is in the group, or NULL. */
 static guarded_method *candidate_in(const guard_stage *stage, LLVMValueRef marker, const method_info *group) {
-    EACH_USE (use, marker) {
-        LLVMValueRef test = LLVMIsAICmpInst(LLVMGetUser(use));
-        guarded_method *candidate = test ? holder_of(stage, LLVMGetOperand(test, 1)) : NULL;
-        if (candidate && candidate->method->group == group)
+    for (unsigned i = MARKER_TICKETS; i < LLVMGetNumArgOperands(marker); i++) {
+        guarded_method *candidate = holder_of(stage, LLVMGetOperand(marker, i));
+        if (candidate->method->group == group)
             return candidate;
     }
     return NULL;
 }
 
-/* An earlier marker gives only its own tickets. One that it shares a body with would then never match. */
-static bool has_same_tickets(const guard_stage *stage, LLVMValueRef earlier, LLVMValueRef marker) {
-    EACH_USE (use, marker) {
-        LLVMValueRef test = LLVMIsAICmpInst(LLVMGetUser(use));
-        guarded_method *candidate = test ? holder_of(stage, LLVMGetOperand(test, 1)) : NULL;
-        guarded_method *rival = candidate ? candidate_in(stage, earlier, candidate->method->group) : NULL;
-        if (rival && rival != candidate)
+static bool has_all_tickets_of(const guard_stage *stage, LLVMValueRef earlier, LLVMValueRef marker) {
+    for (unsigned i = MARKER_TICKETS; i < LLVMGetNumArgOperands(marker); i++) {
+        const guarded_method *candidate = holder_of(stage, LLVMGetOperand(marker, i));
+        if (candidate_in(stage, earlier, candidate->method->group) != candidate)
             return false;
     }
     return true;
@@ -109,7 +105,7 @@ static LLVMValueRef answer(guard_stage *stage, const knowledge *state, LLVMValue
                 add_companion(p, known->outcomes[i], implied->method);
             return implied->ticket;
         }
-        if (marked_selector(p, known->marker) == selector && has_same_tickets(stage, known->marker, marker))
+        if (marked_selector(p, known->marker) == selector && has_all_tickets_of(stage, known->marker, marker))
             same_question = known->marker;
     }
     return same_question;
