@@ -11,9 +11,9 @@ target triple = "x86_64-pc-linux-gnu"
 %declaration = type { i32, i32, i64, ptr, ptr, ptr, ptr, [14 x i32], ptr }
 %class = type { %object, ptr, i32, i32, ptr, [64 x i16], ptr, ptr, ptr, ptr, i64, i32, [4 x i8] }
 %class_record = type { i32, i32, ptr, ptr, i64 }
-%method = type { i32, i32, ptr, i64, ptr, ptr, ptr, i64, [3 x i64], ptr }
+%method = type { i32, i32, ptr, i64, ptr, ptr, ptr, i64, [3 x i64] }
 %method_record = type { %method, ptr, ptr, i64, ptr, i64 }
-%implementation = type { ptr, ptr, ptr, ptr, [3 x i64] }
+%implementation = type { ptr, ptr, ptr, ptr, [3 x i64], ptr }
 
 ; ---- The selector ----
 
