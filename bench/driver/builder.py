@@ -83,8 +83,16 @@ def build_binary(entry: Entry, output: Path, sources: Sequence[Path], flags: Com
     compiler = [*contender.command, *layout_flags.get(entry.layout, []), *flags]
     with TemporaryDirectory(dir=output.parent) as scratch:
         objects = [Path(scratch, f"{index}-{source.stem}.o") for index, source in enumerate(sources)]
-        commands: list[Command] = [
-            [*compiler, f"-I{BENCH}", "-c", *contender.language, source, "-o", object_file]
+        commands: list[Command] = []
+        includes: list[str | Path] = [f"-I{BENCH}"]
+        if contender.precompiles and entry.workload.header:
+            *dialect, language = contender.language
+            precompiled = Path(scratch, "header.pch")
+            header_options = [*dialect, f"{language}-header", "-Wno-pragma-once-outside-header"]
+            commands.append([*compiler, *includes, "-c", *header_options, entry.workload.header, "-o", precompiled])
+            includes += ["-include-pch", precompiled]
+        commands += [
+            [*compiler, *includes, "-c", *contender.language, source, "-o", object_file]
             for source, object_file in zip(sources, objects)
         ]
         commands.append([*compiler, *objects, *link_flags, *contender.libraries_in(entry.layout), "-o", output])

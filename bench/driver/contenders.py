@@ -60,6 +60,7 @@ class Contender:
     profile: Profile = Profile.NONE
     profile_merger: str = ""
     imports: Import = Import.NONE
+    precompiles: bool = False
     thin_lto: str = "-flto=thin"
     missing: str = ""  # what to install, if the contender cannot be built
 
@@ -73,6 +74,10 @@ class Contender:
 
     def only(self, *layouts: Layout) -> "Contender":
         return replace(self, layouts=layouts)
+
+    def precompiling(self) -> "Contender":
+        title = f"{self.title}, header precompiled"
+        return replace(self.only(Layout.SPLIT), name=f"{self.name}-pch", title=title, precompiles=True)
 
     def needs(self, installed: object, what: str) -> "Contender":
         return self if installed else replace(self, missing=what)

@@ -24,6 +24,7 @@ class Workload:
     steps: int  # enough for C++ virtual calls to take about 30 ms
     options: tuple[int, ...] = ()
     borrowed: tuple[Path, ...] = ()  # sources in other folders
+    header: Path | None = None  # that a contender may precompile
 
     @property
     def sources(self) -> list[Path]:

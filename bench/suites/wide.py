@@ -1,5 +1,6 @@
 """A generated program too large for the instruction cache: its speed, its size and its build time."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from driver.comparison import compare
@@ -30,8 +31,10 @@ def run(session: Session) -> None:
         program = WideProgram(sites)
         folder = session.builder.cache / f"wide{sites}"
         program.write(folder)
-        workload = Workload("wide", folder, 300_000, (SKEWED,), (WORKLOADS / "wide/main.c",))
+        workload = Workload("wide", folder, 300_000, (SKEWED,), (WORKLOADS / "wide/main.c",), folder / "classes.h")
         entries = session.entries([workload], contenders, COMPILED_APART if sites > LARGE else list(Layout))
+        entries += [replace(entry, contender=entry.contender.precompiling()) for entry in entries
+                    if entry.layout is Layout.SPLIT and entry.contender.name in CONTENDERS]
         title = f"{program.site_count:,} sites over {len(program.classes)} classes, {SITES_IN_ROUTINE} sends a step"
         compare(session, title, entries)
 
@@ -40,7 +43,7 @@ def run(session: Session) -> None:
             if in_layout and layout is not Layout.SINGLE:
                 report_build_costs(session, layout, in_layout)
         if session.mode is Mode.TIME and by_layout[Layout.SPLIT]:
-            report_memory_in_use(session, program, by_layout[Layout.SPLIT])
+            report_memory_in_use(session, program, [e for e in by_layout[Layout.SPLIT] if not e.contender.precompiles])
 
 
 def report_build_costs(session: Session, layout: Layout, entries: list[Entry]) -> None:
