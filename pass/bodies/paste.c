@@ -120,12 +120,24 @@ static void make_foreign(program *p, const known_bundle *bundle, const reach *fo
         forbid_library_rewrites(p, found);
 }
 
+/* Another vendor's LLVM of the same version may know more of them, and an unknown one is fatal to this one. */
+static bool are_processors_known(program *p, LLVMModuleRef unit) {
+    EACH_FUNCTION (function, unit) {
+        const char *processor = get_text_attribute(&p->ir, function, "target-cpu");
+        if (processor && !bridge_knows_processor(p->ir.module, processor))
+            return false;
+    }
+    return true;
+}
+
 static pasted_body paste_body_from(importer *work, const known_bundle *bundle, LLVMModuleRef unit, LLVMValueRef relay) {
     program *p = work->program;
     LLVMValueRef root = LLVMGetNamedFunction(unit, UNIT_ROOT);
     reach found = root ? reach_of_body(p, root) : (reach){.why_not = damaged};
     if (found.why_not)
         return (pasted_body){.why_not = damaged};
+    if (!are_processors_known(p, unit))
+        return (pasted_body){.why_not = "it is for a processor that this compiler does not know"};
     if (!pass_alike(p, root, relay))
         return (pasted_body){.why_not = "it passes its values in another way"};
     bridge_map *globals = bridge_new_map(p->ir.arena);

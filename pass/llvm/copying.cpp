@@ -5,6 +5,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
@@ -54,6 +56,14 @@ bool bridge_constant_offset(LLVMModuleRef module, LLVMValueRef getelementptr, in
         return false;
     *offset = sum.getSExtValue();
     return true;
+}
+
+bool bridge_knows_processor(LLVMModuleRef module, const char *name) {
+    const auto &triple = unwrap(module)->getTargetTriple();
+    std::string problem;
+    const Target *target = TargetRegistry::lookupTarget(triple, problem);
+    std::unique_ptr<MCSubtargetInfo> subtargets(target ? target->createMCSubtargetInfo(triple, "", "") : nullptr);
+    return subtargets && subtargets->isCPUStringValid(name);
 }
 
 bool bridge_may_capture(LLVMValueRef call, unsigned argument) {

@@ -35,6 +35,7 @@ const char *bridge_visit_file(bridge_arena *arena, const char *path,
 LLVMModuleRef bridge_parse(LLVMContextRef context, const char *text); /* NULL unless it is valid IR */
 LLVMValueRef bridge_find_symbol(LLVMModuleRef module, const char *name);
 bool bridge_constant_offset(LLVMModuleRef module, LLVMValueRef getelementptr, int64_t *offset); /* if it has one */
+bool bridge_knows_processor(LLVMModuleRef module, const char *name);
 bool bridge_may_capture(LLVMValueRef call, unsigned argument);
 
 /* Copying within a context. A copy has literal structs in place of named ones, no names and no debug information.
