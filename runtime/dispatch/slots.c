@@ -20,6 +20,8 @@
 
 enum { SLOTS_IN_BLOCK = 64 };
 
+_Static_assert(sizeof(msv_method) >= 64, "msv_key_after relies on it");
+
 static msv_class_slot *pool;
 static struct block {
     struct block *previous; /* keeps every block visible to leak checkers */

@@ -29,40 +29,44 @@ MSV_INLINE msv_key msv_key_of(const msv_declaration *declaration) {
     return __atomic_load_n(&declaration->key, __ATOMIC_RELAXED);
 }
 
-MSV_INLINE msv_target msv_target_of(const void *receiver, const msv_method *method) {
-    msv_target target = {(void *)(uintptr_t)receiver, method};
-    return target;
-}
+/* The flag is a constant on each path, so a compiler need not test the method that a probe has found. */
+typedef struct {
+    void *receiver;
+    const msv_method *method;
+    bool is_found;
+} msv_outcome;
 
-MSV_INLINE msv_target msv_found(const void *receiver, const msv_method *method) {
-    if (!method)
-        __builtin_unreachable();
-    return msv_target_of(receiver, method);
+MSV_INLINE msv_outcome msv_outcome_of(const void *receiver, const msv_method *method, bool is_found) {
+    msv_outcome outcome = {(void *)(uintptr_t)receiver, method, is_found};
+    return outcome;
 }
 
 /* `fast_entry` is the declaration's, as a constant. */
-MSV_INLINE msv_target msv_find_target(const void *receiver, msv_site *site, msv_declaration *declaration,
-                                      int fast_entry) {
+MSV_INLINE msv_outcome msv_find_target(const void *receiver, msv_site *site, msv_declaration *declaration,
+                                       int fast_entry) {
     bool is_optional = site && site->kind == MSV_SITE_OPTIONAL;
     msv_key key = MSV_LIKELY(!site) ? msv_key_of(declaration) : site->key;
     const msv_class *cls = msv_dispatch_class(receiver);
     if (fast_entry != MSV_NO_ENTRY && !site) {
         const msv_method *method = msv_fast_method(cls, fast_entry);
         if (MSV_LIKELY(method))
-            return msv_found(receiver, method);
+            return msv_outcome_of(receiver, method, true);
     } else {
         const msv_entry *entry = msv_entry_for(cls, key);
         msv_key held = MSV_ACQUIRE(entry->key);
         if (MSV_LIKELY(held == key)) {
             const msv_method *method = MSV_ACQUIRE(entry->method);
             if (MSV_LIKELY(!is_optional || !(method->flags & MSV_METHOD_GATED)))
-                return msv_found(receiver, method);
+                return msv_outcome_of(receiver, method, true);
         } else if (is_optional && (held == key + MSV_KEY_UNHANDLED || !receiver)) {
             site->unhandled = true;
-            return msv_target_of(NULL, NULL);
+            return msv_outcome_of(NULL, NULL, false);
         }
     }
-    return receiver ? msv_lookup(receiver, site, declaration) : msv_target_of(NULL, NULL);
+    if (!receiver)
+        return msv_outcome_of(NULL, NULL, false);
+    msv_target target = msv_lookup(receiver, site, declaration);
+    return msv_outcome_of(target.receiver, target.method, target.method != NULL);
 }
 
 /* The key of a super send of the running method's own selector is that method's address. For another selector it is a

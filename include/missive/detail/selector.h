@@ -18,9 +18,9 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
 
 /* An analyser would take every send to yield zero on some path, and warn of each use of a result. */
 #ifdef __clang_analyzer__
-#define MSV_WAS_FOUND(method) ((method) || (__builtin_unreachable(), false))
+#define MSV_WAS_FOUND(found) ((found) || (__builtin_unreachable(), false))
 #else
-#define MSV_WAS_FOUND(method) method
+#define MSV_WAS_FOUND(found) found
 #endif
 
 /* For MSV_EACH over a selector's argument types, which it numbers from the last. */
@@ -62,8 +62,8 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
         {MSV_TYPE_CODE(Result, Zero) each(MSV_ARGUMENT_CODE, __VA_ARGS__)},                                         \
         MSV_IS_AGGREGATE(Zero) each(MSV_OR_AGGREGATE, __VA_ARGS__) ? probe : 0};                                    \
     __extension__ static inline Result relay(const void *msv_self, msv_site *msv_at each(MSV_PARAMETER, __VA_ARGS__)) { \
-        msv_target msv_to = msv_find_target(msv_self, msv_at, &declaration, entry);                                 \
-        if (MSV_WAS_FOUND(msv_to.method))                                                                           \
+        msv_outcome msv_to = msv_find_target(msv_self, msv_at, &declaration, entry);                                \
+        if (MSV_WAS_FOUND(msv_to.is_found))                                                                         \
             return ((Signature *)MSV_CODE_OF(msv_to.method))(msv_to.receiver, msv_to.method each(MSV_ARGUMENT, __VA_ARGS__)); \
         static const Zero msv_zero MSV_ZEROED;                                                                      \
         return (Result)msv_zero;                                                                                    \
