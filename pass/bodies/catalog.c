@@ -189,7 +189,8 @@ static void read_file(cataloguer *work, const char *path, char role) {
     if (why_not)
         APPEND(work->arena, work->catalog->unreadable, format_text(work->arena, "cannot import %s: %s", path, why_not));
     else if (!work->has_bundles && !role)
-        complain(work, "has no bodies: it has no methods, or was stripped of them, or was built without the plugin");
+        complain(work, "has no bodies: it has no methods, or was stripped of them, or was built without the plugin, "
+                       "or is a library built without -fPIC");
 }
 
 static void read_link_inputs(cataloguer *work, const char *list_path) {
