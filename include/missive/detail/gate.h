@@ -42,7 +42,7 @@ MSV_INLINE void msv_hand_over(uint64_t *pin) {
 
 MSV_INLINE bool msv_may_take(const uint64_t *pin) { return (int64_t)MSV_ACQUIRE(*pin) <= 0; }
 
-MSV_INLINE bool msv_pass_gate(const msv_method *method, uint64_t *volatile *taken) {
+MSV_INLINE bool msv_pin_at_gate(const msv_method *method, uint64_t **taken) {
     uint64_t *pin = msv_next_pin;
     if (!MSV_LIKELY(msv_may_take(pin)))
         do
@@ -56,20 +56,30 @@ MSV_INLINE bool msv_pass_gate(const msv_method *method, uint64_t *volatile *take
     return false;
 }
 
-MSV_INLINE void msv_leave_gate(uint64_t *volatile *const *taken) { __atomic_store_n(**taken, 0, __ATOMIC_RELEASE); }
+/* One call through a gate, which goes on to code(self, hidden, arguments...). */
+typedef struct {
+    msv_code code;
+    const msv_method *hidden;
+    uint64_t *pin;
+    msv_request detour;
+} msv_passage;
 
 /* A call that cannot pass goes round by the relay, and msv_lookup sends it back with a pin, or to another method. So nothing is
- * kept in a register across a call, and the gate need save none. The pointer hides that this is a send. */
-// clang-format off
-#define MSV_GATE_BODY(Signature, relay, ...)                                                        \
-    uint64_t *volatile msv_pin;                                                                     \
-    if (msv_pass_gate(msv_for, &msv_pin)) {                                                         \
-        uint64_t *volatile *const msv_in __attribute__((cleanup(msv_leave_gate), unused)) = &msv_pin; \
-        return ((Signature *)msv_gate_of(msv_for)->body)(msv_self, msv_for __VA_ARGS__);            \
-    }                                                                                               \
-    msv_request msv_again = {{MSV_SITE_GATE, 0, 0, 0}, msv_for};                                    \
-    __typeof__(relay) *volatile msv_relay = relay;                                                  \
-    return msv_relay(msv_self, &msv_again.site __VA_ARGS__);
-// clang-format on
+ * kept in a register across a call, and the gate need save none. The pass must not take that for a send. */
+MSV_INLINE void msv_pass_gate(msv_passage *passage, const msv_method *method, msv_code relay) {
+    if (MSV_LIKELY(msv_pin_at_gate(method, &passage->pin))) {
+        passage->code = msv_gate_of(method)->body;
+        passage->hidden = method;
+        return;
+    }
+    msv_request detour = {{MSV_SITE_GATE, 0, 0, 0}, method};
+    __asm__("" : "+r"(relay));
+    passage->detour = detour;
+    passage->pin = &passage->detour.site.key; /* clearing this does no harm */
+    passage->code = relay;
+    passage->hidden = (const msv_method *)(const void *)&passage->detour;
+}
+
+MSV_INLINE void msv_leave_gate(const msv_passage *passage) { __atomic_store_n(passage->pin, 0, __ATOMIC_RELEASE); }
 
 #endif

@@ -69,7 +69,9 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
         return (Result)msv_zero;                                                                                    \
     }                                                                                                               \
     __extension__ MSV_RELAY Result gate(void *msv_self, const msv_method *msv_for each(MSV_PARAMETER, __VA_ARGS__)) { \
-        MSV_GATE_BODY(Signature, relay, each(MSV_ARGUMENT, __VA_ARGS__))                                            \
+        msv_passage msv_in __attribute__((cleanup(msv_leave_gate)));                                                \
+        msv_pass_gate(&msv_in, msv_for, (msv_code)relay);                                                           \
+        return ((Signature *)msv_in.code)(msv_self, msv_in.hidden each(MSV_ARGUMENT, __VA_ARGS__));                 \
     }
 // clang-format on
 
