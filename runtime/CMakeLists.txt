@@ -13,7 +13,7 @@ include(CheckCCompilerFlag)
 check_c_compiler_flag(-mtls-dialect=gnu2 MISSIVE_HAS_TLS_DESCRIPTORS)
 if(MISSIVE_HAS_TLS_DESCRIPTORS)
     set_source_files_properties(support/threads.c classes/gates.c objects/lifetimes.c objects/mutex.c loading/exit.c
-                                loading/turns.c
+                                loading/load.c loading/turns.c loading/versions.c
                                 PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only")
 endif()
 

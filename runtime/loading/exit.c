@@ -13,6 +13,7 @@ int __cxa_atexit(void (*handler)(void *), void *argument, void *owner);
 void __cxa_finalize(void *owner);
 int __cxa_thread_atexit_impl(void (*handler)(void *), void *argument, void *address_in_image);
 
+bool msv_is_exiting;
 static bool watching_main_thread; /* its address also names the owner of the handler */
 static _Thread_local bool renewing;
 
@@ -41,11 +42,14 @@ static void mark_pinned(const char *path) {
 /* A statically linked program has no libraries to pin, and should not be made to carry the loader. */
 #pragma weak dlopen
 
+bool msv_keep_mapped(const char *path) { return dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != NULL; }
+
 /* A pinned image is never withdrawn, so it is marked only once the loader has agreed not to unmap it. */
 static void pin_images(void) {
+    __atomic_store_n(&msv_is_exiting, true, __ATOMIC_SEQ_CST);
     char path[PATH_MAX];
     while (next_to_pin(path))
-        if (!path[0] || dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
+        if (!path[0] || msv_keep_mapped(path))
             mark_pinned(path);
 }
 

@@ -8,6 +8,7 @@ static const unsigned load_order[] = {MSV_RECORD_SELECTOR, MSV_RECORD_GUARD, MSV
                                       MSV_RECORD_MIXINS,   MSV_RECORD_FINAL, MSV_RECORD_CONFORMANCE};
 
 static bool program_is_loaded;
+_Thread_local bool msv_is_mapping_a_version;
 
 static bool is_mixed_in(const msv_class *cls) {
     if (!cls->mixed_in)
@@ -164,6 +165,8 @@ void msv_load(unsigned abi_version, const char *file, void *const *begin, void *
     if (!is_program && !program_is_loaded)
         check_for_copied_classes(image);
     msv_watch_for_exit(is_program);
+    if (msv_is_mapping_a_version)
+        msv_keep_mapped(image->path); /* the version needs it, and would take it away without warning */
 
     msv_enter();
     msv_list_push(&msv_images, &image->node);

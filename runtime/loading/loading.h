@@ -17,7 +17,8 @@ static inline uint32_t msv_tag_of_record(const void *record) { return *(const ui
 
 /* load.c */
 #define MSV_OTHER_ABI "%s was compiled for Missive ABI version %u, but the runtime has ABI version %d"
-unsigned msv_abi_version_of(const msv_image *image);              /* the runtime's, unless some record has another */
+unsigned msv_abi_version_of(const msv_image *image); /* the runtime's, unless some record has another */
+extern _Thread_local bool msv_is_mapping_a_version;
 bool msv_load_records(msv_image *image);                          /* locked */
 bool msv_load_method(const msv_image *image, msv_method *method); /* locked; for one that was left to wait */
 
@@ -43,6 +44,8 @@ void msv_check_for_copy_of(const msv_class *cls, const char *image); /* likewise
 bool msv_check_runtime_of(const msv_class *cls, const char *image);  /* locked */
 
 /* exit.c */
+extern bool msv_is_exiting; /* it is read with no lock */
+bool msv_keep_mapped(const char *path);
 void msv_watch_for_exit(bool loading_program);
 
 /* ---- msv_library_open and its kin ---- */

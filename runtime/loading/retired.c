@@ -63,8 +63,9 @@ static bool may_be_inside(const stack *frames, const msv_image *image) {
 
 /* ---- Unloading ---- */
 
+/* Exit passes over a library that is still being constructed, and dlclose would then not run its destructors either. */
 static bool must_stay_for_good(const msv_version *version) {
-    return version->image.pinned || !(version->unmaps_when_idle || __libc_single_threaded);
+    return version->image.pinned || ACQUIRE(msv_is_exiting) || !(version->unmaps_when_idle || __libc_single_threaded);
 }
 
 /* The scopes are counted first: one that has ended by then has left its marks. */

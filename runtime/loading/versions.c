@@ -16,7 +16,9 @@ static void *map_copy(msv_copy *copy, const char *path, msv_outline *outline) {
     if (!problem) {
         if (outline->uses_origin)
             msv_move_copy_beside(copy, path);
+        msv_is_mapping_a_version = true;
         handle = dlopen(copy->name, RTLD_NOW | RTLD_LOCAL);
+        msv_is_mapping_a_version = false;
     }
     if (!handle)
         msv_report("cannot load %s: %s", path, problem ? problem : without_name(dlerror(), copy->name));

@@ -3,7 +3,7 @@
 // RUN: %missive_cc -O2 -fPIC -shared -DVERSION=1 %S/Inputs/service.c -o 1.so
 // RUN: %missive_cc -O2 -fPIC -shared -DVERSION=2 -flto -s %S/Inputs/service.c -o 2.so
 // RUN: %gcc -O2 -fPIC -shared -DVERSION=3 %S/Inputs/service.c -o 3.so
-// RUN: %missive_cc -O2 -rdynamic -pthread %s && ./a.out 2000
+// RUN: %missive_cc -O2 -rdynamic -pthread %s && ./a.out 10000
 // RUN: %gcc -O2 -rdynamic -pthread %s && ./a.out 0
 // RUN: %if valgrind && !sanitized %{ valgrind -q --leak-check=full --error-exitcode=9 ./a.out 0 %}
 // RUN: %if sanitizers %{ %missive_cc -O1 -rdynamic -pthread -fsanitize=address %s && setarch -R ./a.out 0 %}

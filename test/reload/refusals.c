@@ -11,6 +11,8 @@
 // RUN: gcc -Iother -I%S/../Inputs %{plugin} -o other-abi.so
 // RUN: echo 'long helper(void) { return 5; }' | gcc -xc -fPIC -shared - -o "é 100%%s/libhelper.so"
 // RUN: %missive_cc %{plugin} -DVERSION=3 -L"é 100%%s" -Wl,--no-as-needed,-rpath,'$ORIGIN' -lhelper -o "é 100%%s/3.so"
+// RUN: %missive_cc -fPIC -shared %S/Inputs/dependency.c -o libdependency.so
+// RUN: %missive_cc %{plugin} -DOVERRIDES_FINAL -Wl,--no-as-needed %t/libdependency.so -o dependent.so
 // RUN: %missive_cc -O2 -rdynamic %s && ./a.out
 // RUN: ls -A "é 100%%s" | count 2
 #include "Inputs/service_host.h"
@@ -85,6 +87,10 @@ int main(void) {
     check_reasons();
     check_overwriting();
     EXPECT(msv_library_replace(library, "é 100%s/3.so") && version_of(&service) == 3);
+
+    /* Another thread may be in what it brought along by now. */
+    expect_refused("dependent.so", "is final");
+    EXPECT(MSV_SEND(&service, layered) == 2);
 
     /* It need not use Missive at all. */
     EXPECT(msv_library_replace(library, "é 100%s/libhelper.so") && version_of(&service) == 0);
