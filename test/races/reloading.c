@@ -79,14 +79,14 @@ static void *reload_for_good(void *unused) {
     return unused;
 }
 
-/* The other threads' scopes have gone with them. Their instances have not. */
+/* The other threads' scopes have gone with them. Their instances have not, and may keep two of these versions. */
 static bool child_works(void) {
     alarm(60);
     long before = destructed;
     for (long load = 0; load < 4; load++)
         if (!msv_library_replace(library, load % 2 ? "1.so" : "2.so") || version_of(&service) != version_of_load(load))
             return false;
-    return !has_scopes || destructed >= before + 3;
+    return !has_scopes || destructed >= before + 2;
 }
 
 static void fork_and_wait(void) {
@@ -108,8 +108,7 @@ int main(int argc, char **argv) {
     for (long forks = 1; forks <= FORKS; forks++) {
         while (finished < loads * forks / FORKS || requests < forks)
             usleep(1000);
-        if (!getenv("NO_FORKS"))
-            fork_and_wait();
+        fork_and_wait();
     }
     EXPECT(has_scopes ? destructed > 0 : destructed == 0);
 }
