@@ -1,2 +1,2 @@
-missive_example(host host.c OPTIONS -rdynamic DEPENDS greeter.h)
+missive_example(host host.c OPTIONS -rdynamic -pthread DEPENDS greeter.h)
 missive_example(plugin.so plugin.c OPTIONS -fPIC -shared DEPENDS greeter.h)

@@ -3,12 +3,13 @@
 #define GREETER_H
 
 #include <missive.h>
+#include <stdatomic.h>
 
 MSV_SELECTOR(void, greet, const char *);
 
 typedef struct {
     msv_object base;
-    int greetings;
+    atomic_int greetings;
 } Greeter;
 MSV_DECLARE_CLASS(Greeter);
 
