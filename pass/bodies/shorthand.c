@@ -10,7 +10,7 @@ enum { FIRST_PHRASE = 0x80 };
 
 static const char *const phrases[] = {
     "define internal ",
-    "@" UNIT_ROOT,
+    UNIT_ROOT,
     "getelementptr inbounds i8, ptr %",
     "getelementptr inbounds nuw i8, ptr %",
     " nocapture",
