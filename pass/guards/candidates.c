@@ -13,8 +13,10 @@ enum {
     RARE_PERCENT = 2   /* of a site's sends: a guard that fails for fewer is not expected to */
 };
 
-/* Roughly in instructions: what each test in a chain costs, and what a hit saves over the cache. */
-enum { TEST_COST = 2, SAVED_BY_CALLING = 9, SAVED_BY_INLINING = 16, SAVED_BY_INLINING_LEAF = 22 };
+/* Roughly in instructions: what each test in a chain costs, what a send that fails them all has spent on reaching the first
+ * and leaving the last, and what a hit saves over the cache. */
+enum { TEST_COST = 2, FAILURE_COST = 7 };
+enum { SAVED_BY_CALLING = 9, SAVED_BY_INLINING = 16, SAVED_BY_INLINING_LEAF = 22 };
 
 bool can_call(const send *s, const method_info *method) {
     return LLVMGlobalGetValueType(method->code) == LLVMGetCalledFunctionType(s->call) &&
@@ -109,9 +111,11 @@ static void shorten_chain(const guard_stage *stage, candidates *chosen, heat war
     for (size_t count = 1; count <= chosen->count; count++)
         if (saving_of(stage, chosen, count, warmth) > saving_of(stage, chosen, best, warmth))
             best = count;
-    if (chosen->count && !best)
+    if (chosen->count)
         chosen->why_none = "testing for its methods would cost more than the cache";
     keep_first(chosen, best);
+    if (saving_of(stage, chosen, best, warmth) <= (int64_t)chosen->others * FAILURE_COST)
+        keep_first(chosen, 0);
 }
 
 static const char too_many[] = "it has too many methods";
