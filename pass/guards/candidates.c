@@ -145,6 +145,16 @@ static const char *why_not_guarded(program *p, const method_info *method) {
                        method->why_absent);
 }
 
+/* A few tests with tiny arms take less room than a cache, so any send that is guarded at all can afford them. */
+static size_t most_tested(const guard_stage *stage, const method_list *methods, heat warmth) {
+    if (warmth != NEUTRAL)
+        return most_candidates[warmth];
+    EACH_ITEM (method, *methods)
+        if ((*method)->why_absent || facts_of_method(stage, *method)->inline_cost > TINY)
+            return most_candidates[warmth];
+    return LONG_CHAIN;
+}
+
 static candidates choose_by_sight(const guard_stage *stage, const send *s, const method_list *methods, heat warmth) {
     program *p = stage->program;
     if (!methods->count)
@@ -155,7 +165,7 @@ static candidates choose_by_sight(const guard_stage *stage, const send *s, const
     bool is_counted = weigh_by_counts(methods, weights);
     if (!is_counted)
         weigh_by_guesses(stage, methods, weights);
-    size_t likely = 0, limit = most_candidates[warmth];
+    size_t likely = 0, limit = most_tested(stage, methods, warmth);
     for (size_t i = 0; i < methods->count; i++)
         likely += weights[i] > 0;
     if (likely > limit && !is_counted)

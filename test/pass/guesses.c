@@ -4,6 +4,7 @@
 // RUN: grep 'send of weigh' %t | FileCheck %s --check-prefix=NAMED
 // RUN: grep 'send of report' %t | FileCheck %s --check-prefix=LONG
 // RUN: grep 'send of walk' %t | FileCheck %s --check-prefix=TREE --implicit-check-not=Branch
+// RUN: grep 'send of kind' %t | FileCheck %s --check-prefix=TINY
 #include "fixtures.h"
 
 typedef struct {
@@ -55,3 +56,12 @@ long report_all(void **nodes) { SUM_OVER(nodes, report); }
 // The one that ends the recursion is tested for, though it comes last, and no other is.
 // TREE: inlined the method of Leaf
 long walk_all(void **nodes) { SUM_OVER(nodes, walk); }
+
+MSV_SELECTOR(int, kind);
+MSV_METHOD(Seldom, int, kind) { return 1; }
+MSV_METHOD(Often, int, kind) { return 2; }
+MSV_METHOD(Leaf, int, kind) { return 3; }
+
+// Tiny methods are tested for even where nothing says that the send is in a loop.
+// TINY-COUNT-3: inlined the method of
+int kind_of(void *node) { return MSV_SEND(node, kind); }
