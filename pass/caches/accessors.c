@@ -130,9 +130,17 @@ static void write_shortcut(program *p, const method_info *method, uint32_t flag,
         method->selector->has_accessor = true;
 }
 
+static bool gives_pointer(const selector_info *selector) {
+    msv_type_code result = {.code = selector->types[0]};
+    return result.parts.kind == MSV_KIND_POINTER;
+}
+
 void find_accessors(program *p) {
     EACH_ITEM (each, p->methods) {
         const method_info *method = *each;
+        /* An imported method that stayed in its file may have done so for returning the address of something private. */
+        if (method->why_absent && gives_pointer(method->selector))
+            method->selector->has_accessor = true;
         if (!method->guardable)
             continue;
         uint32_t offset = accessor_offset(p, method->code);
@@ -145,7 +153,7 @@ void find_accessors(program *p) {
 }
 
 /* A site tests for an offset unless the methods in sight suggest that there will be none. */
-bool may_reach_accessor(const send *s) {
+static bool sight_allows_accessor(const send *s) {
     const selector_info *selector = s->selector;
     if (!accessed_type(s))
         return false;
@@ -155,4 +163,15 @@ bool may_reach_accessor(const send *s) {
         if (!(*method)->is_function)
             return false;
     return true;
+}
+
+/* Imported methods are gone by the time that a send is lowered. */
+void note_accessor_forecast(program *p, const send *s) {
+    if (accessed_type(s))
+        set_note(&p->ir, s->call, NOTE_ACCESSOR, sight_allows_accessor(s) ? ACCESSOR_EXPECTED : "");
+}
+
+bool may_reach_accessor(program *p, const send *s) {
+    const char *forecast = get_note(&p->ir, s->call, NOTE_ACCESSOR);
+    return forecast ? accessed_type(s) && strcmp(forecast, ACCESSOR_EXPECTED) == 0 : sight_allows_accessor(s);
 }

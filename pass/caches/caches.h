@@ -33,6 +33,7 @@ void build_field_access(program *, const send_fork *, LLVMValueRef cls, LLVMValu
 /* accessors.c */
 void find_accessors(program *);
 LLVMTypeRef accessed_type(const send *); /* as it is passed, or NULL if the send does not have an accessor's shape */
-bool may_reach_accessor(const send *);
+void note_accessor_forecast(program *, const send *);
+bool may_reach_accessor(program *, const send *);
 
 #endif

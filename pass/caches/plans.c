@@ -44,7 +44,7 @@ static send_plan plan_send(program *p, const send *s) {
     } else {
         plan.form = BY_PROBE;
         plan.ways = ways_for(p, s, warmth);
-        plan.tests_accessor = warmth > COLD && p->options.ways && may_reach_accessor(s);
+        plan.tests_accessor = warmth > COLD && p->options.ways && may_reach_accessor(p, s);
         if (plan.tests_accessor && !plan.ways)
             plan.ways = 1; /* filling a way is how a site learns its offset */
     }

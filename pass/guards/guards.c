@@ -7,6 +7,7 @@
  * guard stand for the ones after it, and tickets.c tells the runtime which methods are tested for.
  * It declines, with a remark, when the send is cold, has no method in sight, or the function has used its budget. Cold
  * sends go to shared.c. */
+#include "caches/caches.h"
 #include "guards.h"
 #include "profile/profile.h"
 #include "relays/relays.h"
@@ -188,6 +189,7 @@ static void expand(expansion *work, pending_send next) {
     if (is_profiled)
         next.warmth = profile.warmth;
     note_heat(p, &s, next.warmth);
+    note_accessor_forecast(p, &s);
     candidates chosen = candidates_for(work, &next, &s);
     if (chosen.count) {
         guard_send(work, &next, &s, &chosen);

@@ -43,7 +43,7 @@ void fork_yield(program *p, const send_fork *fork, LLVMValueRef value) {
 
 /* Ends the current path with a call of a method. A relay has its methods' type, so the call is a copy of the send. */
 LLVMValueRef fork_call(program *p, const send_fork *fork, LLVMValueRef code, LLVMValueRef method) {
-    static const char *const notes[] = {NOTE_KIND, NOTE_FALLBACK, NOTE_HEAT, NOTE_CLASS, NOTE_PROFILE};
+    static const char *const notes[] = {NOTE_KIND, NOTE_FALLBACK, NOTE_HEAT, NOTE_CLASS, NOTE_PROFILE, NOTE_ACCESSOR};
     LLVMValueRef call = LLVMInstructionClone(fork->send->call);
     redirect_call(p, call, code);
     LLVMSetOperand(call, fork->send->receiver_index + 1, method);

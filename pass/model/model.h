@@ -101,7 +101,9 @@ typedef LIST(send) send_list;
 #define NOTE_HEAT "missive-heat"         /* how often it was forecast to run, before any guard went in */
 #define NOTE_CLASS "missive-class"       /* its receiver is a kind of the class with this symbol */
 #define NOTE_PROFILE "missive-profile"   /* what a profile says of it */
+#define NOTE_ACCESSOR "missive-accessor" /* ACCESSOR_EXPECTED, unless the methods that were in sight had none */
 #define FALLBACK_RARE "rare"
+#define ACCESSOR_EXPECTED "expected"
 
 /* Attributes of an imported method's code. */
 #define IMPORT_ORIGIN "missive-origin"
