@@ -1,6 +1,7 @@
 /* The order of the stages.
  *
  *   Before any inlining   relays/prepare.c         notes what the macros knew about each send; gathers or applies a profile
+ *                         relays/registration.c    lets a program or library load itself with one call
  *                         counting/locals.c        marks the automatic locals
  *                         generics/generics.c      copies generic functions for the types that they are applied to
  *                         generics/existentials.c  keeps the tables of local existentials in sight
@@ -63,8 +64,10 @@ static void run_start(run *r) {
         specialise_generics(p, BEFORE_INLINER);
         return;
     }
-    if (r->has_records)
+    if (r->has_records) {
         prepare_sends(p);
+        share_registration(p);
+    }
     if (r->bodies.is_thin || (r->has_records && r->defers))
         record_options(p, &r->bodies);
     mark_locals(p);

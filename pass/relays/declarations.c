@@ -25,11 +25,11 @@ static bool can_be_shared(program *p, const declaration_info *declaration) {
            !strpbrk(declaration->selector->name, ".@");
 }
 
-static void give_symbol(program *p, LLVMValueRef record, const char *symbol) {
-    set_name(record, symbol);
-    LLVMSetLinkage(record, LLVMLinkOnceAnyLinkage);
-    LLVMSetVisibility(record, LLVMHiddenVisibility);
-    LLVMSetComdat(record, LLVMGetOrInsertComdat(p->ir.module, symbol));
+void give_shared_symbol(program *p, LLVMValueRef global, const char *symbol) {
+    set_name(global, symbol);
+    LLVMSetLinkage(global, LLVMLinkOnceAnyLinkage);
+    LLVMSetVisibility(global, LLVMHiddenVisibility);
+    LLVMSetComdat(global, LLVMGetOrInsertComdat(p->ir.module, symbol));
 }
 
 static bool has_relay_field(program *p, LLVMValueRef record) {
@@ -49,7 +49,7 @@ void add_shared_declarations(program *p) {
             continue;
         LLVMValueRef copy = add_global(&p->ir, "", LLVMGetInitializer(record), false);
         forget_relay(p, copy);
-        give_symbol(p, copy, symbol);
+        give_shared_symbol(p, copy, symbol);
         APPEND(p->ir.arena, added, copy);
     }
     bridge_keep_symbols(p->ir.module, added.items, added.count);
@@ -63,7 +63,7 @@ static void share(program *p, const declaration_info *declaration) {
     else if (p->options.at_link)
         set_name(declaration->record, symbol);
     else
-        give_symbol(p, declaration->record, symbol);
+        give_shared_symbol(p, declaration->record, symbol);
 }
 
 void finish_declarations(program *p) {

@@ -10,5 +10,7 @@ void inline_relays(program *, LLVMValueRef function); /* prepare.c: for the send
 void ease_stepping(program *);       /* stepping.c */
 void add_shared_declarations(program *); /* declarations.c: before a ThinLTO link */
 void finish_declarations(program *); /* declarations.c */
+void give_shared_symbol(program *, LLVMValueRef global, const char *symbol); /* declarations.c: one copy in an image */
+void share_registration(program *); /* registration.c */
 
 #endif

@@ -5,6 +5,8 @@
 
 #define MSV_NAME_PREFIX "msv_" /* of every record and helper */
 #define MSV_NAME_RECORDS_SECTION "msv_records"
+#define MSV_NAME_LOAD_IMAGE "msv_load_image"
+#define MSV_NAME_UNLOAD_IMAGE "msv_unload_image"
 
 /* Sends. */
 #define MSV_NAME_CLASS_PREFIX "msv_cls_"
