@@ -81,7 +81,7 @@ void build_stand_in(program *p, LLVMValueRef relay, LLVMValueRef declaration) {
     LLVMValueRef cls = build_class_of(p, self, NULL);
     LLVMValueRef key = build_key(p, declaration), entry = build_entry(p, cls, key);
     LLVMValueRef held = build_shared_load(ir, ir->i64, entry, offsetof(msv_entry, key), "entry.key");
-    build_branch(ir, build_equal(ir, held, key), hit, lookup, ALMOST_ALWAYS, 1);
+    build_branch(ir, build_equal(ir, key, held), hit, lookup, ALMOST_ALWAYS, 1);
     build_at_end(ir, hit);
     add_incoming(call.receiver, self, hit);
     add_incoming(call.method, build_shared_load(ir, ir->ptr, entry, offsetof(msv_entry, method), "method"), hit);

@@ -41,13 +41,13 @@ static LLVMValueRef build_way(program *p, const send_fork *fork, LLVMValueRef cl
     LLVMValueRef served = build_shared_load(ir, ir->ptr, way, offsetof(msv_way, isa), "way.isa");
     LLVMBasicBlockRef matched = fork_block(p, fork, "send.way");
     LLVMBasicBlockRef next = fork_block(p, fork, "");
-    build_branch(ir, build_equal(ir, served, cls), matched, next, 1, NEXT_WAY_ODDS);
+    build_branch(ir, build_equal(ir, cls, served), matched, next, 1, NEXT_WAY_ODDS);
 
     build_at_end(ir, matched);
     LLVMValueRef slot = build_shared_load(ir, ir->ptr, way, offsetof(msv_way, slot), "slot");
     LLVMValueRef expected = build_shared_load(ir, ir->i64, way, offsetof(msv_way, version), "way.version");
     LLVMValueRef version = build_shared_load(ir, ir->i64, slot, offsetof(msv_slot, version), "slot.version");
-    miss_unless(p, fork, build_equal(ir, version, expected));
+    miss_unless(p, fork, build_equal(ir, expected, version));
     fork_call_method(p, fork, build_shared_load(ir, ir->ptr, slot, offsetof(msv_slot, method), "method"));
     build_at_end(ir, next);
     return served;
@@ -72,7 +72,7 @@ static void build_probe(program *p, const send_fork *fork, LLVMValueRef cls) {
     LLVMValueRef key = build_key(p, fork->send->declaration->record);
     LLVMValueRef entry = build_entry(p, cls, key);
     LLVMValueRef held = build_shared_load(ir, ir->i64, entry, offsetof(msv_entry, key), "entry.key");
-    miss_unless(p, fork, build_equal(ir, held, key));
+    miss_unless(p, fork, build_equal(ir, key, held));
     fork_call_method(p, fork, build_shared_load(ir, ir->ptr, entry, offsetof(msv_entry, method), "method"));
 }
 

@@ -125,7 +125,7 @@ static void build_probe(const lowering *work, LLVMValueRef key, const comparison
     LLVMBasicBlockRef next = add_block_after(ir, hit, "");
     LLVMValueRef entry = build_entry(p, work->cls, key);
     LLVMValueRef held = build_shared_load(ir, ir->i64, entry, offsetof(msv_entry, key), "entry.key");
-    build_branch(ir, build_equal(ir, held, key), hit, next, ALMOST_ALWAYS, 1);
+    build_branch(ir, build_equal(ir, key, held), hit, next, ALMOST_ALWAYS, 1);
 
     build_at_end(ir, hit);
     LLVMValueRef method = build_shared_load(ir, ir->ptr, entry, offsetof(msv_entry, method), "method");

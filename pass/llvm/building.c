@@ -15,6 +15,7 @@ LLVMValueRef build_offset(ir_context *ir, LLVMValueRef pointer, size_t offset) {
     return offset ? LLVMBuildInBoundsGEP2(ir->builder, ir->i8, pointer, &bytes, 1, "") : pointer;
 }
 
+/* x86 folds a volatile load into the comparison only if it is `b`, and was the last such load. */
 LLVMValueRef build_equal(ir_context *ir, LLVMValueRef a, LLVMValueRef b) {
     return LLVMBuildICmp(ir->builder, LLVMIntEQ, a, b, "");
 }

@@ -21,15 +21,15 @@ MSV_FAST_SELECTOR(3, long, nth, long);
 // CHECK: icmp sgt ptr %receiver, null
 // CHECK: %isa = load {{volatile|atomic}} ptr, ptr %receiver
 // CHECK: %way.isa = load {{volatile|atomic}} ptr, {{.*}}[[SITE:@missive.site[.0-9]*]]
-// CHECK: icmp eq ptr %way.isa,
-// CHECK: icmp eq i64 %slot.version, %way.version
+// CHECK: icmp eq ptr {{.*}}, %way.isa
+// CHECK: icmp eq i64 %way.version, %slot.version
 // CHECK-NEXT: br i1 {{.*}} !prof
 // CHECK: call i64 %code(ptr {{.*}}%receiver, ptr {{.*}}%method, i64 {{.*}}3)
-// CHECK: icmp eq i64 %entry.key, %key
+// CHECK: icmp eq i64 %key, %entry.key
 // CHECK: call i64 %code{{[0-9]*}}(
 // CHECK: call i64 @msv_send_scaled(ptr {{.*}}%receiver, ptr {{.*}}[[SITE]], i64 {{.*}}3)
 // UNOPTIMISED-LABEL: define {{.*}} @plain(
-// UNOPTIMISED: icmp eq i64 %slot.version, %way.version
+// UNOPTIMISED: icmp eq i64 %way.version, %slot.version
 long plain(void *receiver) { return MSV_SEND(receiver, scaled, 3); }
 
 // The two sends are alike, but keep a site each.
@@ -58,14 +58,14 @@ long fast(void *receiver) { return MSV_SEND(receiver, nth, 1); }
 // TWO-NEXT: entry:
 // TWO-NEXT: call i64 @msv_send_scaled(ptr {{.*}}%receiver, ptr {{.*}}null,
 // TWO-NEXT: ret
-// ONE: icmp eq ptr %way.isa
+// ONE: icmp eq ptr {{.*}}, %way.isa
 __attribute__((cold)) long seldom(void *receiver) { return MSV_SEND(receiver, scaled, 4); }
 
 // A long function that no loop reaches has the probe alone, and tests its receiver for a tag once.
 // CHECK-LABEL: define {{.*}} @once(
 // TWO: icmp sgt ptr %receiver, null
 // TWO-NOT: {{way.isa|icmp sgt}}
-// TWO: icmp eq i64 %entry.key
+// TWO: icmp eq i64 {{.*}}, %entry.key
 // TWO-NOT: {{way.isa|icmp sgt}}
 // TWO: {{^}}}
 #define THRICE(value) ((value) + (value) + (value))

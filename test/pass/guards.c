@@ -94,7 +94,7 @@ TEN(5)
 // Fifty methods, none likelier than the rest, get a cache and no guard.
 // CHECK-LABEL: define {{.*}} @fifty(
 // CHECK-NOT: %near
-// CHECK: icmp eq ptr %way.isa
+// CHECK: icmp eq ptr {{.*}}, %way.isa
 // CHECK-NOT: %near
 // CHECK: {{^}}}
 long fifty(Point **points) {
