@@ -10,11 +10,14 @@ enum { SENDS_TO_SHARE_A_TAG_TEST = 3 };
 
 typedef LIST(send_plan) plan_list;
 
+static bool is_fallback(program *p, const send *s, const char *kind) {
+    const char *noted = get_note(&p->ir, s->call, NOTE_FALLBACK);
+    return noted && strcmp(noted, kind) == 0;
+}
+
 /* A guard that is not expected to fail may yet do so for another file's classes, unless the linker has shown them all. */
 static heat heat_when_reached(program *p, const send *s) {
-    const char *fallback = get_note(&p->ir, s->call, NOTE_FALLBACK);
-    bool is_unexpected = fallback && strcmp(fallback, FALLBACK_RARE) == 0;
-    if (is_unexpected)
+    if (is_fallback(p, s, FALLBACK_RARE))
         return p->options.at_link ? RARE : COLD;
     return noted_heat(p, s);
 }
@@ -26,11 +29,6 @@ static unsigned ways_for(program *p, const send *s, heat warmth) {
     return read_site_profile(p, s, &profile) ? profile.ways : p->options.ways;
 }
 
-/* Behind the guards for a few of many methods, the other classes would outnumber any ways. */
-static bool has_many_classes_left(program *p, const send *s) {
-    return get_note(&p->ir, s->call, NOTE_FALLBACK) && has_many_methods(s->selector);
-}
-
 static send_plan plan_send(program *p, const send *s) {
     heat warmth = heat_when_reached(p, s);
     bool wants_ways_everywhere = p->options.ways_given && p->options.ways;
@@ -39,7 +37,7 @@ static send_plan plan_send(program *p, const send *s) {
         plan.form = BY_RELAY;
     } else if (s->declaration->fast_entry != MSV_NO_ENTRY) {
         plan.form = BY_FAST_TABLE;
-    } else if (has_many_classes_left(p, s) && !p->options.ways_given) {
+    } else if (is_fallback(p, s, FALLBACK_CROWDED) && !p->options.ways_given) {
         plan.form = BY_PROBE;
     } else {
         plan.form = BY_PROBE;

@@ -108,6 +108,9 @@ guard build_guard(guard_stage *stage, const send *s, const candidates *chosen, L
     build_at_end(&p->ir, test);
     build_arms(p, &fork, build_marker(stage, s, chosen, may_be_tagged), chosen, calls);
     bool fails_often = chosen->others > 0;
-    set_note(&p->ir, s->call, NOTE_FALLBACK, fails_often || may_change ? "" : FALLBACK_RARE);
+    if (fails_often || may_change)
+        set_note(&p->ir, s->call, NOTE_FALLBACK, has_many_methods(s->selector) ? FALLBACK_CROWDED : "");
+    else
+        set_note(&p->ir, s->call, NOTE_FALLBACK, FALLBACK_RARE);
     return (guard){test, fork.original, fork.join, fails_often};
 }

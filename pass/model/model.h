@@ -103,6 +103,7 @@ typedef LIST(send) send_list;
 #define NOTE_PROFILE "missive-profile"   /* what a profile says of it */
 #define NOTE_ACCESSOR "missive-accessor" /* ACCESSOR_EXPECTED, unless the methods that were in sight had none */
 #define FALLBACK_RARE "rare"
+#define FALLBACK_CROWDED "crowded" /* its selector has too many methods for any ways */
 #define ACCESSOR_EXPECTED "expected"
 
 /* Attributes of an imported method's code. */
