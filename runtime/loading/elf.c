@@ -58,6 +58,10 @@ static const char *read_segments(file whole, const Elf64_Ehdr *header, msv_outli
     for (const Elf64_Phdr *segment = segments; segment < segments + header->e_phnum; segment++) {
         if (segment->p_type == PT_LOAD && !part_of(whole, segment->p_offset, segment->p_filesz))
             return truncated;
+        if (segment->p_type == PT_LOAD) {
+            outline->start = outline->end ? outline->start : segment->p_vaddr;
+            outline->end = segment->p_vaddr + segment->p_memsz;
+        }
         if (segment->p_type == PT_GNU_RELRO)
             outline->made_read_only = (msv_span){segment->p_vaddr, segment->p_memsz};
     }

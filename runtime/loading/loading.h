@@ -67,6 +67,7 @@ typedef struct {
 } msv_span;
 typedef struct {
     msv_span records, constructors, made_read_only;
+    uintptr_t start, end; /* of its segments, which are in order */
     size_t size_of_destructors;
     bool has_runtime, uses_origin;
 } msv_outline;

@@ -52,18 +52,16 @@ static bool is_for_this_runtime(const msv_image *image, void *handle, const msv_
     return true;
 }
 
-/* A library with no records is measured by another address that is in it. */
 static msv_image image_for(const struct link_map *map, const msv_outline *outline, const char *path) {
-    void *const *begin =
-        outline->records.size ? (void *const *)(map->l_addr + outline->records.address) : (void *)map->l_ld;
-    msv_image image = {.begin = begin,
-                       .end = begin + outline->records.size / sizeof *begin,
+    void *const *records = (void *const *)(map->l_addr + outline->records.address);
+    return (msv_image){.begin = records,
+                       .end = records + outline->records.size / sizeof *records,
+                       .low = map->l_addr + outline->start,
+                       .high = map->l_addr + outline->end,
+                       .path = path,
                        .state = MSV_IMAGE_STAGED,
                        .stager = pthread_self(),
                        .pin_tried = true};
-    msv_measure_image(&image);
-    image.path = path;
-    return image;
 }
 
 static int compare_classes(const void *a, const void *b) {
