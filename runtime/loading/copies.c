@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LONGEST_LABEL = 200 };
+enum { LONGEST_LABEL = 200, TRIES_FOR_A_LEASE = 40, MICROSECONDS_BETWEEN_TRIES = 250 };
 
 static const char being_written[] = "it is being written";
 
@@ -33,8 +33,11 @@ static bool copy_bytes(int to, int from) {
  * it goes to nobody, and until then is one that does no harm. Another user's file cannot be leased. */
 static bool keep_writers_out(int file) {
     fcntl(file, F_SETSIG, SIGURG);
-    if (fcntl(file, F_SETLEASE, F_RDLCK) != 0)
-        return errno != EAGAIN;
+    for (int tries = 1; fcntl(file, F_SETLEASE, F_RDLCK) != 0; tries++) {
+        if (errno != EAGAIN || tries == TRIES_FOR_A_LEASE)
+            return errno != EAGAIN;
+        usleep(MICROSECONDS_BETWEEN_TRIES);
+    }
     fcntl(file, F_SETOWN, 0);
     return true;
 }
@@ -48,10 +51,10 @@ static bool is_unchanged(int file, const struct stat *before) {
 /* Gives NULL, or what went wrong. */
 static const char *copy_whole(int to, int from) {
     struct stat before;
-    if (fstat(from, &before) != 0 || !S_ISREG(before.st_mode))
-        return "it is not a regular file";
     if (!keep_writers_out(from))
         return being_written;
+    if (fstat(from, &before) != 0 || !S_ISREG(before.st_mode))
+        return "it is not a regular file";
     const char *problem = copy_bytes(to, from) ? NULL : strerror(errno);
     if (!problem && !is_unchanged(from, &before))
         problem = being_written;

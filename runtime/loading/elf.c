@@ -9,6 +9,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifdef __aarch64__
+#define THIS_MACHINE EM_AARCH64
+#else
+#define THIS_MACHINE EM_X86_64
+#endif
+
 static const char truncated[] = "the file is truncated", damaged[] = "the file is damaged";
 
 typedef struct {
@@ -101,7 +107,7 @@ static const char *read_file(file whole, msv_outline *outline) {
         return "it is not a shared library";
     if (whole.size < sizeof *header)
         return truncated;
-    if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_ident[EI_DATA] != ELFDATA2LSB || header->e_type != ET_DYN)
+    if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_machine != THIS_MACHINE || header->e_type != ET_DYN)
         return "it is not a shared library for this machine";
     if (header->e_phoff % _Alignof(Elf64_Phdr) || header->e_shoff % _Alignof(Elf64_Shdr))
         return damaged;

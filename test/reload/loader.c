@@ -198,7 +198,7 @@ static long count_descriptors(void) {
 
 static long reloads;
 static void flat_memory(void) {
-    void *session = make("Session");
+    void *session = make("Secret");
     long heap = 0, mappings = 0, descriptors = count_descriptors();
     for (long i = 0; i < reloads; i++) {
         if (i == 100) {
@@ -207,8 +207,9 @@ static void flat_memory(void) {
         }
         void *cursor = make("Cursor");
         ((void (*)(void))make("wrapper"))();
+        EXPECT(MSV_SEND(&service, layered) > 1000);
         replace(i % 2 ? "1.so" : "2.so");
-        EXPECT(version_of(session) == 2 - i % 2 && version_of(cursor) == 1 + i % 2);
+        EXPECT(version_of(session) == 102 - i % 2 && version_of(cursor) == 1 + i % 2);
         msv_release(cursor);
     }
     msv_release(session);

@@ -13,7 +13,7 @@
 // RUN: %missive_cc %{plugin} -DVERSION=3 -L"é 100%%s" -Wl,--no-as-needed,-rpath,'$ORIGIN' -lhelper -o "é 100%%s/3.so"
 // RUN: %missive_cc -fPIC -shared %S/Inputs/dependency.c -o libdependency.so
 // RUN: %missive_cc %{plugin} -DOVERRIDES_FINAL -Wl,--no-as-needed %t/libdependency.so -o dependent.so
-// RUN: %missive_cc -O2 -rdynamic %s && ./a.out
+// RUN: %missive_cc -O2 -rdynamic -pthread %s && ./a.out
 // RUN: ls -A "é 100%%s" | count 2
 #include "Inputs/service_host.h"
 #include <fcntl.h>
@@ -78,6 +78,32 @@ static void check_overwriting(void) {
     EXPECT(version_of(&service) == 1 && msv_library_replace(library, "live.so") && version_of(&service) == 2);
 }
 
+static atomic_bool done;
+static void *overwrite_in_place(void *unused) {
+    for (int round = 0; !done; round++) {
+        size_t size = read_whole(round % 2 ? "1.so" : "2.so");
+        int file = overwrite(size / 3, round % 4 < 2 ? O_TRUNC : 0);
+        usleep(100);
+        EXPECT(write(file, bytes + size / 3, size - size / 3) == (ssize_t)(size - size / 3) && close(file) == 0);
+        usleep(100);
+    }
+    return unused;
+}
+
+static void ignore(const char *reason) { (void)reason; }
+
+static void check_racing_writer(void) {
+    msv_set_error_handler(ignore);
+    library = msv_library_open("live.so", MSV_UNMAP_WHEN_IDLE);
+    pthread_t writer = start_thread(overwrite_in_place, NULL);
+    for (int loads = 0; loads < 200;) {
+        loads += msv_library_replace(library, "live.so") != NULL;
+        EXPECT(version_of(&service) == *(long *)msv_library_symbol(library, "exported"));
+    }
+    done = true;
+    pthread_join(writer, NULL);
+}
+
 int main(void) {
     check_reasons();
     EXPECT_REFUSED(msv_library_open("1.so", 6), "has no flag 0x6");
@@ -97,4 +123,5 @@ int main(void) {
     EXPECT(((long (*)(void))msv_library_symbol(library, "helper"))() == 5);
     msv_library_close(library);
     EXPECT(loaded_versions() == 0 && count_lines("/proc/self/maps", "memfd:") == 0);
+    check_racing_writer();
 }
