@@ -79,25 +79,26 @@ MSV_INLINE msv_key msv_key_after(const msv_method *running, msv_key selector_key
     return MSV_LIKELY(both >> MSV_SUPER_KEY_BITS == 0) ? address * MSV_SUPER_MULTIPLIER + selector_key : 0;
 }
 
-MSV_INLINE bool msv_runs_for(const msv_method *running, const msv_declaration *declaration) {
-    return running->selector == __atomic_load_n(&declaration->selector, __ATOMIC_RELAXED);
+/* If MSV_NEXT's declaration is another selector's, msv_lookup must check its types. */
+MSV_INLINE msv_key msv_key_for_super(uint16_t kind, const msv_method *running, const msv_declaration *declaration) {
+    if (MSV_LIKELY(running->selector == __atomic_load_n(&declaration->selector, __ATOMIC_RELAXED)))
+        return (uintptr_t)running;
+    return kind == MSV_SITE_NEXT ? 0 : msv_key_after(running, msv_key_of(declaration));
 }
 
-/* The pass knows a super send by this name. */
-MSV_INLINE msv_site *msv_super_site(msv_request *request, const msv_declaration *declaration) {
-    const msv_method *running = request->running;
-    if (MSV_LIKELY(msv_runs_for(running, declaration)))
-        request->site.key = (uintptr_t)running;
-    else
-        request->site.key = msv_key_after(running, msv_key_of(declaration));
-    return &request->site;
+/* A request is stored whole once its key is known, or gcc would forget its kind on the way. A literal needs a box to take one. */
+typedef struct {
+    msv_request request;
+} msv_boxed_request;
+MSV_INLINE msv_request msv_request_for(uint16_t kind, const msv_method *running, const msv_declaration *declaration) {
+    msv_key key = msv_key_for_super(kind, running, declaration);
+    msv_request request = {{kind, 0, 0, key}, running};
+    return request;
 }
 
-/* If the declaration is another selector's, msv_lookup must check its types. */
-MSV_INLINE msv_site *msv_next_site(msv_request *request, const msv_declaration *declaration) {
-    if (MSV_LIKELY(msv_runs_for(request->running, declaration)))
-        request->site.key = (uintptr_t)request->running;
-    return &request->site;
-}
+/* The pass knows each kind of send by these names. */
+MSV_INLINE msv_site *msv_super_site(msv_boxed_request *box) { return &box->request.site; }
+MSV_INLINE msv_site *msv_next_site(msv_boxed_request *box) { return &box->request.site; }
+MSV_INLINE msv_site *msv_optional_site(msv_site *site) { return site; }
 
 #endif

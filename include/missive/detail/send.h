@@ -16,10 +16,8 @@
     MSV_REQUIRE(!MSV_RUNS_FOR_EVERY_CLASS(MSV_NAMED(msv_fast_entry_, __VA_ARGS__)), \
                 "MSV_SUPER(" MSV_HEAD_TEXT(__VA_ARGS__) ") is not allowed: every class's method runs by itself")
 #define MSV_SITE_AFTER(maker, kind, ...) \
-    maker(MSV_TEMPORARY(msv_request, {kind, 0, 0, 0}, msv_running), &MSV_NAMED(msv_declaration_, __VA_ARGS__))
+    maker(MSV_TEMPORARY(msv_boxed_request, msv_request_for(kind, msv_running, &MSV_NAMED(msv_declaration_, __VA_ARGS__))))
 
-/* The pass knows an optional send by this name. */
-MSV_INLINE msv_site *msv_optional_site(msv_site *site) { return site; }
 #define MSV_OPTIONAL_SITE(...) {MSV_SITE_OPTIONAL, 0, 0, msv_key_of(&MSV_NAMED(msv_declaration_, __VA_ARGS__))}
 #define MSV_TRY_SEND_(site, receiver, ...)                 \
     __extension__({                                        \
