@@ -2,6 +2,7 @@
  *
  *   Before any inlining   relays/prepare.c         notes what the macros knew about each send; gathers or applies a profile
  *                         relays/registration.c    lets a program or library load itself with one call
+ *                         relays/gates.c           lets a gate inline the closures that have destructors
  *                         counting/locals.c        marks the automatic locals
  *                         generics/generics.c      copies generic functions for the types that they are applied to
  *                         generics/existentials.c  keeps the tables of local existentials in sight
@@ -67,6 +68,7 @@ static void run_start(run *r) {
     if (r->has_records) {
         prepare_sends(p);
         share_registration(p);
+        promote_gate_calls(p);
     }
     if (r->bodies.is_thin || (r->has_records && r->defers))
         record_options(p, &r->bodies);

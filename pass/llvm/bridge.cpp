@@ -13,10 +13,12 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/ModRef.h>
+#include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/FunctionComparator.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -285,6 +287,14 @@ bool bridge_are_compatible(bridge_pipeline *pipeline, LLVMValueRef caller, LLVMV
     auto *outer = unwrap<Function>(caller), *inner = unwrap<Function>(callee);
     return pipeline->analyses.getResult<TargetIRAnalysis>(*inner).areInlineCompatible(outer, inner) &&
            AttributeFuncs::areInlineCompatible(*outer, *inner);
+}
+
+bool bridge_promote_call(LLVMValueRef call, LLVMValueRef callee, unsigned odds) {
+    if (!isLegalToPromote(*unwrap<CallBase>(call), unwrap<Function>(callee)))
+        return false;
+    MDNode *weights = MDBuilder(unwrap(call)->getContext()).createBranchWeights(odds, 1);
+    promoteCallWithIfThenElse(*unwrap<CallBase>(call), unwrap<Function>(callee), weights);
+    return true;
 }
 
 bool bridge_inline(bridge_pipeline *pipeline, LLVMValueRef call, void (*report)(void *, LLVMValueRef), void *data) {

@@ -90,6 +90,9 @@ int64_t bridge_entry_count(LLVMValueRef function); /* by LLVM's profile, or -1 *
 void bridge_forget_analyses(bridge_pipeline *pipeline, LLVMValueRef function);
 void bridge_run_passes(bridge_pipeline *pipeline, LLVMValueRef function, const char *passes);
 
+/* Puts a direct call in front of an indirect one, for when that is its callee. Returns false if their types differ. */
+bool bridge_promote_call(LLVMValueRef call, LLVMValueRef callee, unsigned odds); /* to 1 */
+
 /* Inlining. bridge_inline reports each call that it brings in, unless `report` is NULL. */
 LLVMValueRef bridge_clone_function(LLVMValueRef function);
 bool bridge_are_compatible(bridge_pipeline *pipeline, LLVMValueRef caller, LLVMValueRef callee);

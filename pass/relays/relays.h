@@ -7,6 +7,7 @@
 
 void prepare_sends(program *);       /* prepare.c */
 void inline_relays(program *, LLVMValueRef function); /* prepare.c: for the sends that are not plain */
+void promote_gate_calls(program *);  /* gates.c */
 void ease_stepping(program *);       /* stepping.c */
 void add_shared_declarations(program *); /* declarations.c: before a ThinLTO link */
 void finish_declarations(program *); /* declarations.c */

@@ -18,6 +18,7 @@
 #define MSV_NAME_CLASSES_BY_TAG "msv_classes_by_tag"
 #define MSV_NAME_LOOKUP "msv_lookup"
 #define MSV_NAME_IMPLEMENT "msv_implement"
+#define MSV_NAME_GATE_PREFIX "msv_gate_for_"
 #define MSV_NAME_COUNT_SEND "msv_count_send"
 
 /* Reference counts. */
