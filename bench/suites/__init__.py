@@ -4,8 +4,8 @@ from typing import Protocol
 
 from driver.session import Session
 
-from . import (applications, concurrency, library, lox, objects, operations, programs, replaced, sites, toolkit, values,
-               wide)
+from . import (applications, concurrency, library, lox, objects, operations, programs, reloading, replaced, sites,
+               toolkit, values, wide)
 
 
 class Suite(Protocol):
@@ -23,6 +23,7 @@ SUITES: dict[str, Suite] = {
     "lox": lox,
     "sites": sites,
     "concurrency": concurrency,
+    "reloading": reloading,
     "values": values,
     "wide": wide,
     "objects": objects,
