@@ -383,6 +383,7 @@ bool msv_pin_locked(const msv_method *method, uint64_t **pin); /* locked */
 bool msv_pin(const msv_method *method, uint64_t **pin);
 bool msv_pin_for_sender(const msv_method *method); /* which is about to call it */
 void msv_pin_answer(const msv_method *answer);     /* locked; opens it, and does likewise */
+void msv_keep_context(const msv_method *pinned); /* for as long as its class, since a call with no gate may be using it */
 void msv_drop_handed_pin(void);
 typedef enum { MSV_ASKED, MSV_UNASKED } msv_reclaiming;
 extern size_t msv_retired_closures;            /* locked; since the last census */

@@ -28,6 +28,14 @@ static bool needs_pin(const msv_method *method) {
 /* Its context then stays until its class or library goes. */
 static void remove_gate(const msv_method *method) { PUBLISH(((msv_method *)method)->code, gate_of(method)->body); }
 
+void msv_keep_context(const msv_method *pinned) {
+    if (!needs_pin(pinned) || !msv_destructor_of(pinned))
+        return;
+    msv_enter();
+    remove_gate(pinned);
+    msv_leave();
+}
+
 void msv_drop_handed_pin(void) {
     if (RELAXED(*msv_next_pin) & MSV_HANDED_OVER)
         msv_give_back(msv_next_pin);

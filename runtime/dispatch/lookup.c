@@ -39,10 +39,13 @@ static msv_target look_up_optional(void *receiver, msv_site *site, msv_declarati
 
 static msv_target look_up_at_gate(void *receiver, const msv_method *method) {
     msv_target target = {receiver, method};
-    while (target.method && !msv_pin_for_sender(target.method))
+    while (!msv_pin_for_sender(target.method)) {
         target = msv_reach_instead(target.receiver, target.method);
-    if (!target.method)
-        msv_unhandled(receiver, method->selector, method->selector->spelling, false);
+        if (!target.method) {
+            msv_unhandled(receiver, method->selector, method->selector->spelling, false);
+            break;
+        }
+    }
     return target;
 }
 

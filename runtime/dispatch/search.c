@@ -20,6 +20,8 @@ MSV_CALLS_METHODS static msv_answer call_unlocked(const msv_method *finder, cons
     msv_reclaim_if_due();
     msv_leave_and_destroy();
     msv_answer answer = ((msv_signature_msv_find *)msv_body_of(finder))((void *)receiver, finder, selector);
+    if (answer.implementation.context && !answer.implementation.destroy)
+        msv_keep_context(finder); /* the answer may have borrowed from it */
     msv_enter();
     return answer;
 }
@@ -166,6 +168,8 @@ MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selec
             break;
         }
         receiver = ((msv_signature_msv_forward *)msv_body_of(forwarder))(receiver, forwarder, selector);
+        if (pin && MSV_IS_POINTER(receiver) && RELAXED(((msv_object *)receiver)->count) < MSV_COUNT_LIMIT)
+            msv_keep_context(forwarder); /* it may be all that keeps that receiver alive */
         after = NULL;
         site = NULL;
     }

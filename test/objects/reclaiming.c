@@ -216,6 +216,29 @@ static void former_prototypes(void) {
     }
 }
 
+/* What a forwarder or a lookup function hands out is used after it has returned, by a call that has no gate. */
+static const msv_selector *lender;
+static void remove_lender(void) {
+    EXPECT(msv_remove_method(cls, lender));
+    msv_reclaim();
+}
+static void release(void *owned) { msv_release(owned); }
+MSV_FUNCTION(Base, void *, forward_to_context, const msv_selector *selector) { return selector ? MSV_CONTEXT : NULL; }
+MSV_FUNCTION(Base, msv_answer, lend_context, const msv_selector *selector) {
+    return (msv_answer){MSV_CLOSURE(run, read_afterwards, MSV_CONTEXT, NULL), selector != NULL};
+}
+
+static void lent_contexts(void) {
+    void *target = MSV_NEW(Base);
+    set_runner(msv_own_class(target), 4);
+    lender = MSV_SELECTOR_OF(msv_forward);
+    EXPECT(msv_set_method(cls, lender, MSV_CLOSURE(msv_forward, forward_to_context, target, release)));
+    EXPECT(MSV_SEND(object, run, remove_lender) == 4 && live_contexts == 1);
+    lender = MSV_SELECTOR_OF(msv_find);
+    EXPECT(msv_set_method(cls, lender, MSV_CLOSURE(msv_find, lend_context, new_context(5), destroy)));
+    EXPECT(MSV_SEND(object, run, remove_lender) == 5 && live_contexts == 2);
+}
+
 /* ---- Memory stays flat with no call of msv_reclaim ---- */
 
 static void set_counted(long round) {
@@ -282,6 +305,7 @@ int main(void) {
     check(answers_of_lookup_functions);
     check(saved_closures);
     check(former_prototypes);
+    check(lent_contexts);
     step = abandon;
     check(expect_flat);
 }

@@ -190,9 +190,9 @@ static void finding_classes(void) {
 static long count_descriptors(void) {
     DIR *folder = opendir("/proc/self/fd");
     long count = 0;
-    while (readdir(folder))
+    while (folder && readdir(folder))
         count++;
-    closedir(folder);
+    EXPECT(folder && closedir(folder) == 0);
     return count;
 }
 

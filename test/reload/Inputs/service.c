@@ -69,7 +69,7 @@ static void destroy(void *context) {
 
 static void wrap_host(void) {
     long *context = malloc(sizeof *context);
-    *context = 1000 * VERSION;
+    *context = 1000L * VERSION;
     live_contexts++;
     EXPECT(msv_wrap(MSV_CLASS(Service), MSV_SELECTOR_OF(layered), MSV_CLOSURE(layered, add_context, context, destroy))
                .cls);
