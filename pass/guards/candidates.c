@@ -208,10 +208,20 @@ static candidates choose_for_super(const guard_stage *stage, const send *s, cons
     return chosen;
 }
 
+/* Even a cold send of such a selector is guarded: its guard is often merged away, and the body is smaller than a call. */
+static bool has_one_tiny_body(const guard_stage *stage, const selector_info *selector) {
+    if (selector->bodies.count != 1)
+        return false;
+    const method_info *only = selector->bodies.items[0];
+    return only->guardable && facts_of_method(stage, only)->inline_cost <= TINY;
+}
+
 candidates choose_candidates(const guard_stage *stage, const send *s, const send_context *context) {
     program *p = stage->program;
     const class_list *likely_classes = context->likely_classes;
     heat warmth = context->warmth;
+    if (warmth == COLD && s->kind == SEND_PLAIN && has_one_tiny_body(stage, s->selector))
+        return choose_by_sight(stage, s, &s->selector->bodies, NEUTRAL);
     if (warmth <= COLD)
         return (candidates){.why_none = "the send is not expected to run often"};
     if (is_super_send(s))

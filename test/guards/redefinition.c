@@ -16,6 +16,8 @@ MSV_METHOD(Meter, long, by_guard) { return self->reading; }
 MSV_METHOD(Meter, long, by_companion) { return self->reading; }
 MSV_METHOD(Meter, long, by_one_of_many) { return self->reading; }
 MSV_METHOD(Meter, long, by_shared_sender) { return self->reading; }
+EMPTY_CLASS(Broken, Meter);
+MSV_METHOD(Broken, long, by_shared_sender) { return 0; }
 MSV_METHOD(Meter, long, by_fast_guard) { return self->reading; }
 MSV_METHOD(Meter, void, perform, void (*action)(void)) { action(); }
 

@@ -19,11 +19,14 @@
 enum { SENDS = 1000, MOST_FOR_A_TAG = 10, MOST_PLAIN_SENDS = 2 };
 
 MSV_SELECTOR(long, seen);
+MSV_SELECTOR(long, varied);
 MSV_SELECTOR(long, missing);
 MSV_SELECTOR(long, ask_parent);
 
 MSV_DEFINE_CLASS(Child, Parent);
 MSV_METHOD(Child, long, seen) { return 1; }
+MSV_METHOD(Child, long, varied) { return 1; }
+MSV_METHOD(Parent, long, varied) { return 2; }
 
 /* ---- The senders. Each makes SENDS sends and adds up their results. ---- */
 
@@ -60,7 +63,7 @@ static long by_fast_table(void) { SUM_IN_A_LOOP(MSV_SEND(receiver, fast)); }
 static long ten_probes(void) { return TEN_TIMES(MSV_SEND(receiver, unseen)); }
 
 // PATH-DAG: :[[@LINE+1]]:{{.*}} calls a sender that is shared
-static long ten_shared(void) { return TEN_TIMES(MSV_SEND(receiver, seen)); }
+static long ten_shared(void) { return TEN_TIMES(MSV_SEND(receiver, varied)); }
 
 /* The pointer hides the loop from the pass. */
 static long repeat_ten(sender *volatile ten_sends) {

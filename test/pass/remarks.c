@@ -8,6 +8,10 @@ MSV_SELECTOR(long, seen);
 MSV_FAST_SELECTOR(0, long, quick, long);
 EMPTY_CLASS(Thing, msv_object);
 MSV_METHOD(Thing, long, seen) { return 1; }
+MSV_SELECTOR(long, varied);
+EMPTY_CLASS(Other, msv_object);
+MSV_METHOD(Thing, long, varied) { return 1; }
+MSV_METHOD(Other, long, varied) { return 2; }
 
 // CHECK-DAG: remarks.c:[[@LINE+5]]:{{.*}} send of unseen: not inlined: none of its methods is in sight
 // CHECK-DAG: remarks.c:[[@LINE+4]]:{{.*}} send of unseen: inline cache of 2 ways
@@ -31,8 +35,11 @@ long optional(void *thing) { return MSV_SEND_OR(0, thing, unseen, 1); }
 
 #define THRICE(value) ((value) + (value) + (value))
 
-// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of seen: calls a sender that is shared with other cold sends
-long shared(void *thing) { return THRICE(THRICE(MSV_SEND(thing, seen))); }
+// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of varied: calls a sender that is shared with other cold sends
+long shared(void *thing) { return THRICE(THRICE(MSV_SEND(thing, varied))); }
+
+// CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of seen: inlined the method of Thing behind a guard
+long cold_but_tiny(void *thing) { return THRICE(THRICE(MSV_SEND(thing, seen))); }
 
 // CHECK-DAG: remarks.c:[[@LINE+1]]:{{.*}} send of unseen: probes its class's table in place
 long probed(void *thing) { return THRICE(THRICE(MSV_SEND(thing, unseen, 1))); }

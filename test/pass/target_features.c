@@ -11,7 +11,7 @@
 
 MSV_SELECTOR(double, scaled, double);
 
-// So many sends outside a loop are cold, and share a sender.
+// So many sends outside a loop are cold, and share a sender unless their one method is tiny.
 #define THRICE(value) ((value) + (value) + (value))
 #define COLD_SENDS(lens, x) THRICE(THRICE(MSV_SEND(lens, scaled, x)))
 
@@ -23,7 +23,7 @@ MSV_DEFINE_STATIC_CLASS(Lens, msv_object);
 
 // Not even asking gets the method into a narrower function.
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
-MSV_METHOD(Lens, double, scaled, double x) { return x * 3; }
+MSV_METHOD(Lens, double, scaled, double x) { return x * 3 / (x + 1) / (x + 2) / (x + 3) / (x + 4); }
 #pragma clang attribute pop
 
 // CHECK: define {{.*}} @wide(
