@@ -141,7 +141,7 @@ enum {
     MSV_METHOD_FINAL = 2,
     MSV_METHOD_WRAPPER = 4,
     MSV_METHOD_ALLOCATED = 8,
-    MSV_METHOD_DEFAULT = 16, /* a protocol's: it gives way to any method that comes later in the lookup order */
+    MSV_METHOD_DEFAULT = 16,  /* a protocol's: it gives way to any method that comes later in the lookup order */
     MSV_METHOD_ACCESSOR = 32, /* this and the next are set by the pass, in static records */
     MSV_METHOD_CONSTANT = 64,
     MSV_METHOD_GATED = 128 /* see detail/gate.h; an optional send must get such a method from msv_lookup */
@@ -192,7 +192,7 @@ typedef struct {
     bool is_merged;
     uint8_t near_guard; /* 1 plus the index of the near guard that those sends try first, or 0 */
     uint16_t count;
-    msv_key key;        /* set by the runtime: where to probe if another guard has the near one */
+    msv_key key; /* set by the runtime: where to probe if another guard has the near one */
 } msv_guard_record;
 typedef struct {
     msv_declaration *declaration; /* in a plain guard, only the first has one */
@@ -236,8 +236,8 @@ struct msv_class {
     size_t instance_size;
     uint32_t flags;
     uint16_t replaced_closures; /* how many it has kept with no gate */
-    bool mixed_in;       /* set once any class has had this one as a mixin */
-    bool trailing_bytes; /* set once an instance has had any */
+    bool mixed_in;              /* set once any class has had this one as a mixin */
+    bool trailing_bytes;        /* set once an instance has had any */
 };
 
 /* A class starts with these, and shares them until it has something to put in. */

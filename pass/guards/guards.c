@@ -7,8 +7,8 @@
  * guard stand for the ones after it, and tickets.c tells the runtime which methods are tested for.
  * It declines, with a remark, when the send is cold, has no method in sight, or the function has used its budget. Cold
  * sends go to shared.c. */
-#include "caches/caches.h"
 #include "guards.h"
+#include "caches/caches.h"
 #include "profile/profile.h"
 #include "relays/relays.h"
 #include <stdlib.h>

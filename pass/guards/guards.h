@@ -39,7 +39,7 @@ typedef struct {
     frame_survey frames;
     bridge_map *codes, *selectors; /* to their facts */
     bridge_map *guarded;           /* from both the method and the ticket */
-    value_list latecomers; /* shared senders and imported bodies, whose own sends are treated last */
+    value_list latecomers;         /* shared senders and imported bodies, whose own sends are treated last */
 } guard_stage;
 
 /* facts.c */
@@ -97,7 +97,8 @@ typedef struct {
     bool fails_often;
 } guard;
 typedef LIST(guard) guard_list;
-guard build_guard(guard_stage *, const send *, const candidates *, LLVMValueRef *calls); /* gives each candidate's call */
+guard build_guard(guard_stage *, const send *, const candidates *,
+                  LLVMValueRef *calls); /* gives each candidate's call */
 
 /* side_exits.c */
 void add_side_exits(program *, LLVMValueRef function, const guard_list *);
@@ -119,8 +120,8 @@ near_choices choose_near_guards(guard_stage *); /* for each selector that still 
 
 /* tickets.c */
 typedef struct {
-    LLVMValueRef record;  /* an msv_guard_record */
-    LLVMValueRef content; /* or NULL, if it is only known at load, and must be read from the record */
+    LLVMValueRef record;                  /* an msv_guard_record */
+    LLVMValueRef content;                 /* or NULL, if it is only known at load, and must be read from the record */
     size_t content_offset, number_offset; /* in the record */
     unsigned near_guard;
     bool is_merged, may_change;

@@ -10,8 +10,10 @@
 LLVMValueRef marker_function(program *p) { return LLVMGetNamedFunction(p->ir.module, GUARD_MARKER); }
 
 static LLVMTypeRef marker_type(program *p) {
-    LLVMTypeRef operands[] = {
-        [MARKER_RECEIVER] = p->ir.ptr, [MARKER_DECLARATION] = p->ir.ptr, [MARKER_SITE] = p->ir.ptr, [MARKER_MAY_BE_TAGGED] = p->ir.i1};
+    LLVMTypeRef operands[] = {[MARKER_RECEIVER] = p->ir.ptr,
+                              [MARKER_DECLARATION] = p->ir.ptr,
+                              [MARKER_SITE] = p->ir.ptr,
+                              [MARKER_MAY_BE_TAGGED] = p->ir.i1};
     return LLVMFunctionType(p->ir.ptr, operands, LENGTH(operands), true);
 }
 
@@ -52,10 +54,11 @@ static LLVMValueRef build_marker(guard_stage *stage, const send *s, const candid
         bridge_make_marker(declare_function(&p->ir, GUARD_MARKER, type));
         set_guards_acquire(p, true);
     }
-    LLVMValueRef operands[MARKER_TICKETS + MAX_CANDIDATES] = {[MARKER_RECEIVER] = s->receiver,
-                               [MARKER_DECLARATION] = s->declaration->record,
-                               [MARKER_SITE] = is_super_send(s) ? site_of(s) : LLVMConstNull(p->ir.ptr),
-                               [MARKER_MAY_BE_TAGGED] = LLVMConstInt(p->ir.i1, may_be_tagged, false)};
+    LLVMValueRef operands[MARKER_TICKETS + MAX_CANDIDATES] = {
+        [MARKER_RECEIVER] = s->receiver,
+        [MARKER_DECLARATION] = s->declaration->record,
+        [MARKER_SITE] = is_super_send(s) ? site_of(s) : LLVMConstNull(p->ir.ptr),
+        [MARKER_MAY_BE_TAGGED] = LLVMConstInt(p->ir.i1, may_be_tagged, false)};
     for (size_t i = 0; i < chosen->count; i++)
         operands[MARKER_TICKETS + i] = mark_guarded(stage, chosen->methods[i])->ticket;
     return LLVMBuildCall2(p->ir.builder, type, marker_function(p), operands, MARKER_TICKETS + chosen->count, "found");

@@ -199,7 +199,8 @@ static void visit_block(guard_stage *stage, knowledge *state, LLVMBasicBlockRef 
 }
 
 /* `on_entry` maps each block to what holds on all the edges into it that have been followed so far. */
-static void pass_on(const guard_stage *stage, bridge_arena *arena, bridge_map *on_entry, const knowledge *state, LLVMValueRef exit) {
+static void pass_on(const guard_stage *stage, bridge_arena *arena, bridge_map *on_entry, const knowledge *state,
+                    LLVMValueRef exit) {
     for (unsigned edge = 0; edge < LLVMGetNumSuccessors(exit); edge++) {
         knowledge along = *state;
         if (!follow_edge(stage, &along, exit, edge))

@@ -100,7 +100,8 @@ void write_tickets(guard_stage *stage) {
         write_selector(stage, choice, &records);
     if (!records.count)
         return;
-    LLVMValueRef list = add_global(&p->ir, "missive.guards", LLVMConstArray(p->ir.ptr, records.items, records.count), false);
+    LLVMValueRef list =
+        add_global(&p->ir, "missive.guards", LLVMConstArray(p->ir.ptr, records.items, records.count), false);
     LLVMSetLinkage(list, LLVMInternalLinkage);
     LLVMSetSection(list, MSV_NAME_RECORDS_SECTION);
     bridge_retain(list);

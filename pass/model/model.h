@@ -40,8 +40,8 @@ struct class_info {
     class_info *top;           /* its furthest ancestor in sight, or itself */
     class_list mixins, dependents;
     bool final, instantiated, is_meta, is_private;
-    unsigned mentions; /* by this module's instructions */
-    bool is_forecast; /* its parent is known only from an import, which may be out of date */
+    unsigned mentions;       /* by this module's instructions */
+    bool is_forecast;        /* its parent is known only from an import, which may be out of date */
     class_list *family;      /* itself and all that inherit from it */
     const void *visited_for; /* the last search that has met it */
 };
@@ -52,11 +52,11 @@ struct method_info {
     selector_info *selector;
     class_info *owner; /* for a function, its Self */
     bool final, is_function;
-    bool may_serve_tags; /* its class is not known to have fields */
-    bool guardable;      /* its body is here, and is the one that will run */
-    uint64_t hash;    /* of a body that may be copied to other files, or 0 */
-    LLVMValueRef names;  /* the msv_names that go with the hash, or NULL */
-    const char *origin;  /* the file that it was imported from, or NULL */
+    bool may_serve_tags;    /* its class is not known to have fields */
+    bool guardable;         /* its body is here, and is the one that will run */
+    uint64_t hash;          /* of a body that may be copied to other files, or 0 */
+    LLVMValueRef names;     /* the msv_names that go with the hash, or NULL */
+    const char *origin;     /* the file that it was imported from, or NULL */
     const char *why_absent; /* of an imported method that has no body */
     bool may_change;        /* its file can be replaced without a rebuild of this one */
     /* Methods with equal bodies form a group, which a guard can test for as if it were one method. */
@@ -140,7 +140,7 @@ method_info *implied_by(program *, method_info *, selector_info *);
 void redirect_call(program *, LLVMValueRef call, LLVMValueRef callee);
 void adopt_convention(program *, LLVMValueRef call, LLVMValueRef function); /* for a call that the pass has built */
 const void *convention_of(program *, LLVMValueRef function); /* equal for those that pass their values alike */
-bool pass_alike(program *, LLVMValueRef function, LLVMValueRef other); /* whatever their structs are called */
+bool pass_alike(program *, LLVMValueRef function, LLVMValueRef other);         /* whatever their structs are called */
 void adopt_struct_names(program *, LLVMValueRef function, LLVMValueRef model); /* for those passed in memory */
 bool can_replace_relay(program *, LLVMValueRef relay, LLVMValueRef wanted);
 bool knows_no_exceptions(const method_info *);

@@ -51,7 +51,8 @@ static LLVMValueRef with_field(program *p, LLVMValueRef whole, LLVMTypeRef layou
 }
 
 void write_record(program *p, LLVMValueRef record, size_t offset, LLVMValueRef value) {
-    LLVMSetInitializer(record, with_field(p, LLVMGetInitializer(record), LLVMGlobalGetValueType(record), offset, value));
+    LLVMSetInitializer(record,
+                       with_field(p, LLVMGetInitializer(record), LLVMGlobalGetValueType(record), offset, value));
     p->changed = true;
 }
 

@@ -5,13 +5,13 @@
 
 #include "model/model.h"
 
-void prepare_sends(program *);       /* prepare.c */
+void prepare_sends(program *);                        /* prepare.c */
 void inline_relays(program *, LLVMValueRef function); /* prepare.c: for the sends that are not plain */
-void promote_gate_calls(program *);  /* gates.c */
-void ease_stepping(program *);       /* stepping.c */
-void add_shared_declarations(program *); /* declarations.c: before a ThinLTO link */
-void finish_declarations(program *); /* declarations.c */
+void promote_gate_calls(program *);                   /* gates.c */
+void ease_stepping(program *);                        /* stepping.c */
+void add_shared_declarations(program *);              /* declarations.c: before a ThinLTO link */
+void finish_declarations(program *);                  /* declarations.c */
 void give_shared_symbol(program *, LLVMValueRef global, const char *symbol); /* declarations.c: one copy in an image */
-void share_registration(program *); /* registration.c */
+void share_registration(program *);                                          /* registration.c */
 
 #endif

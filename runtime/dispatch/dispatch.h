@@ -145,16 +145,16 @@ void msv_free_fast_entries(msv_class *cls);
 
 /* slots.c */
 msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
-                              const msv_method *method, bool asked); /* locked */
+                              const msv_method *method, bool asked);             /* locked */
 void msv_fill_guard_slot(msv_class *cls, msv_class_slot *ordinary, msv_key key); /* locked */
-void msv_pool_slots(msv_class *cls);                                 /* locked */
+void msv_pool_slots(msv_class *cls);                                             /* locked */
 void msv_fill_way(msv_site *site, const msv_reading *reading);
 
 /* retire.c, all locked. A NULL selector stands for every selector. */
 extern uint64_t msv_changes; /* how many have been made, to any class; it may be read with no lock */
 void msv_retire(msv_class *cls, const msv_selector *selector);  /* in one class */
 void msv_changed(msv_class *cls, const msv_selector *selector); /* in cls and all that inherit from it */
-void msv_retire_everywhere(const msv_selector *selector);        /* so that its slots are filled afresh */
+void msv_retire_everywhere(const msv_selector *selector);       /* so that its slots are filled afresh */
 
 /* ancestors.c, locked */
 const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,

@@ -106,7 +106,8 @@ void msv_fill_guard_slot(msv_class *cls, msv_class_slot *ordinary, msv_key key) 
 msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
                               const msv_method *method, bool asked) {
     msv_class_slot *ordinary = slot_for(cls, selector, msv_question_for(selector, NULL));
-    msv_class_slot *slot = ordinary && running ? slot_for(cls, selector, msv_question_for(selector, running)) : ordinary;
+    msv_class_slot *slot =
+        ordinary && running ? slot_for(cls, selector, msv_question_for(selector, running)) : ordinary;
     if (!slot || slot->shown.version != MSV_VERSION_RETIRED)
         return slot;
     if (running)

@@ -5,14 +5,14 @@
 #include "expect.h"
 #include <missive.h>
 
-#define EACH_TYPE(F)        \
-    F(bool, is_solid)       \
-    F(signed char, charge)  \
-    F(int, kind)            \
-    F(uint64_t, identity)   \
-    F(float, friction)      \
-    F(double, density)      \
-    F(const char *, label)  \
+#define EACH_TYPE(F)       \
+    F(bool, is_solid)      \
+    F(signed char, charge) \
+    F(int, kind)           \
+    F(uint64_t, identity)  \
+    F(float, friction)     \
+    F(double, density)     \
+    F(const char *, label) \
     F(const void *, nothing)
 
 #define DECLARE(Type, name)   \

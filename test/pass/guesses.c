@@ -14,9 +14,9 @@ typedef struct {
 } Node;
 MSV_DEFINE_STATIC_CLASS(Node, msv_object);
 
-#define SUM_OVER(nodes, ...)                      \
-    long total = 0;                               \
-    while (*(nodes))                              \
+#define SUM_OVER(nodes, ...)                        \
+    long total = 0;                                 \
+    while (*(nodes))                                \
         total += MSV_SEND(*(nodes)++, __VA_ARGS__); \
     return total
 
@@ -38,9 +38,9 @@ long weigh_all(void **nodes) { SUM_OVER(nodes, weigh); }
 MSV_SELECTOR(long, report);
 MSV_SELECTOR(long, walk);
 long tell(long);
-#define BRANCH(n)                                                   \
-    EMPTY_CLASS(Branch##n, Node);                                   \
-    MSV_METHOD(Branch##n, long, report) { return tell(n) + 1; }     \
+#define BRANCH(n)                                               \
+    EMPTY_CLASS(Branch##n, Node);                               \
+    MSV_METHOD(Branch##n, long, report) { return tell(n) + 1; } \
     MSV_METHOD(Branch##n, long, walk) { return MSV_SEND(self->base.child, walk) * (n) + tell(n); }
 #define FOUR(n) BRANCH(n##1) BRANCH(n##2) BRANCH(n##3) BRANCH(n##4)
 FOUR(1)

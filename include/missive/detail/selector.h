@@ -27,7 +27,7 @@ enum { MSV_DECLARATION_TAG = MSV_TAG(MSV_RECORD_SELECTOR) };
 #define MSV_ARGUMENT_TYPEDEF(name, n, T) typedef MSV_ARGUMENT_TYPE(T) msv_argument##n##_##name;
 #define MSV_ARGUMENT_CODE(name, n, T) , MSV_TYPE_CODE(msv_argument##n##_##name, msv_argument##n##_##name)
 #define MSV_PROBE_ARGUMENT(name, n, T) \
-    if (!--msv_place)                      \
+    if (!--msv_place)                  \
         return MSV_TAKE_FIRST_BYTE(msv_argument##n##_##name);
 #define MSV_PARAMETER_TYPE(name, n, T) , msv_argument##n##_##name
 #define MSV_PARAMETER(name, n, T) , msv_argument##n##_##name msv_argument##n

@@ -15,22 +15,23 @@
 #define MSV_CHECK_SUPER(...)                                                        \
     MSV_REQUIRE(!MSV_RUNS_FOR_EVERY_CLASS(MSV_NAMED(msv_fast_entry_, __VA_ARGS__)), \
                 "MSV_SUPER(" MSV_HEAD_TEXT(__VA_ARGS__) ") is not allowed: every class's method runs by itself")
-#define MSV_SITE_AFTER(maker, kind, ...) \
-    maker(MSV_TEMPORARY(msv_boxed_request, msv_request_for(kind, msv_running, &MSV_NAMED(msv_declaration_, __VA_ARGS__))))
+#define MSV_SITE_AFTER(maker, kind, ...)   \
+    maker(MSV_TEMPORARY(msv_boxed_request, \
+                        msv_request_for(kind, msv_running, &MSV_NAMED(msv_declaration_, __VA_ARGS__))))
 
 #define MSV_OPTIONAL_SITE(...) {MSV_SITE_OPTIONAL, 0, 0, msv_key_of(&MSV_NAMED(msv_declaration_, __VA_ARGS__))}
-#define MSV_TRY_SEND_(site, receiver, ...)                 \
-    __extension__({                                        \
-        msv_site site = MSV_OPTIONAL_SITE(__VA_ARGS__);    \
+#define MSV_TRY_SEND_(site, receiver, ...)                                    \
+    __extension__({                                                           \
+        msv_site site = MSV_OPTIONAL_SITE(__VA_ARGS__);                       \
         (void)MSV_SEND_AT(receiver, msv_optional_site(&site) +, __VA_ARGS__); \
-        !site.unhandled;                                   \
+        !site.unhandled;                                                      \
     })
-#define MSV_SEND_OR_(site, result, otherwise, receiver, ...)  \
-    __extension__({                                           \
-        msv_site site = MSV_OPTIONAL_SITE(__VA_ARGS__);       \
-        MSV_NAMED(msv_result_, __VA_ARGS__)                   \
+#define MSV_SEND_OR_(site, result, otherwise, receiver, ...)                     \
+    __extension__({                                                              \
+        msv_site site = MSV_OPTIONAL_SITE(__VA_ARGS__);                          \
+        MSV_NAMED(msv_result_, __VA_ARGS__)                                      \
         result = MSV_SEND_AT(receiver, msv_optional_site(&site) +, __VA_ARGS__); \
-        site.unhandled ? (otherwise) : result;                \
+        site.unhandled ? (otherwise) : result;                                   \
     })
 
 MSV_INLINE bool msv_responds_to(const void *receiver, msv_declaration *declaration) {

@@ -13,7 +13,12 @@
 #define MSV_IS_AGGREGATE(T) (__builtin_classify_type(*(T *)0) / 2 == 6)
 
 /* `Stored` is T, or char if that is void. The parts are given apart, since a compiler checks any arithmetic at length. */
-#define MSV_TYPE_CODE(T, Stored) {{MSV_KIND_OF_RESULT(T, Stored), sizeof(Stored), __builtin_ctz(__alignof__(Stored))}}
+#define MSV_TYPE_CODE(T, Stored)                                                              \
+    {                                                                                         \
+        {                                                                                     \
+            MSV_KIND_OF_RESULT(T, Stored), sizeof(Stored), __builtin_ctz(__alignof__(Stored)) \
+        }                                                                                     \
+    }
 
 /* A probe runs at load, even if its file was compiled for a processor that the program then finds it does not have. */
 #ifdef __SSE3__
