@@ -1,10 +1,9 @@
 /* Groups: the methods of one selector whose bodies are equal. They have one content, so one guard finds any of them. */
 #include "model.h"
 
-/* Constants are unique, so equal lists of names are one value. */
+/* The hash covers the names, and within a module one name is one thing. */
 static const void *identity_of(program *p, const method_info *method) {
-    uint64_t parts[] = {method->selector->number, method->hash,
-                        (uintptr_t)(method->names ? LLVMGetInitializer(method->names) : NULL)};
+    uint64_t parts[] = {method->selector->number, method->hash};
     return intern_text(&p->ir, (const char *)parts, sizeof parts);
 }
 

@@ -6,7 +6,7 @@
 
 MSV_SELECTOR(long, depth);
 MSV_SELECTOR(long, bonus);
-MSV_SELECTOR(long, both_depths);
+MSV_SELECTOR(long, both_bonuses);
 typedef struct {
     msv_object base;
     long top;
@@ -26,10 +26,10 @@ MSV_METHOD(Middle, long, depth) { return 10 + MSV_SUPER(depth); }
 // TOOK-DAG: :[[@LINE+1]]:{{.*}} super send of depth: inlined the method of Middle behind a guard
 MSV_METHOD(Bottom, long, depth) { return 100 + MSV_SUPER(depth); }
 
-// The plain send's guard says nothing of the super send.
-MSV_METHOD(Bottom, long, both_depths) {
-    long own = MSV_SEND(self, bonus) + MSV_SEND(self, depth);
-    return own * 1000 + MSV_SUPER(depth);
+// The super send's guard says nothing of the plain send.
+MSV_METHOD(Bottom, long, both_bonuses) {
+    long inherited = MSV_SUPER(bonus);
+    return inherited * 100 + MSV_SEND(self, bonus);
 }
 
 // TOOK-DAG: :[[@LINE+1]]:{{.*}} super send of bonus: inlined the method of Top behind a guard
@@ -67,10 +67,14 @@ static void set(msv_class *cls, const msv_selector *selector, long result) {
 int main(void) {
     Bottom *bottom = MSV_NEW(Bottom, .base.base.top = 1);
     Stranger *stranger = MSV_NEW(Stranger);
-    EXPECT_TWICE(depth_of(bottom) == 112 && MSV_SEND(bottom, both_depths) == 115012);
+    EXPECT_TWICE(depth_of(bottom) == 112 && MSV_SEND(bottom, both_bonuses) == 303);
     EXPECT_TWICE(bonus_or_less(bottom) == 3 && takes_bonus(bottom));
     EXPECT_TWICE(bonus_or_less(stranger) == -1 && !takes_bonus(stranger) && !takes_bonus(NULL));
     expect_no_calls(bottom);
+
+    set(MSV_CLASS(Bottom), MSV_SELECTOR_OF(bonus), 9);
+    EXPECT_TWICE(MSV_SEND(bottom, both_bonuses) == 309);
+    EXPECT(MSV_REMOVE_METHOD(MSV_CLASS(Bottom), bonus));
 
     msv_token wrapper = MSV_WRAP(MSV_CLASS(Top), bonus, plus_one);
     EXPECT_TWICE(bonus_or_less(bottom) == 4);

@@ -11,7 +11,6 @@ FAULTS = {
     "companions-unrecorded": ("pass/guards/tickets.c", "if ((*guarded)->companions.count)", "if (false)", RANDOM),
     "super-guard-merged": ("pass/guards/merge.c", "!LLVMIsNull(LLVMGetOperand(marker, MARKER_SITE))", "false",
                            "guards/kinds.c"),
-    "unequal-names-grouped": ("pass/model/groups.c", "method->names ? LLVM", "false ? LLVM", "guards/contents.c"),
     "side-exit-values": ("pass/guards/side_exits.c", "join_definitions(&r);", "(void)join_definitions;", RANDOM),
     "accessor-of-any-byte": ("pass/caches/accessors.c", "return result == load;", "return true;", RANDOM),
     "near-guard-of-anyone": ("pass/guards/lowering.c", "each, words[terms->near_guard], number)",
