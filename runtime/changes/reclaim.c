@@ -1,4 +1,4 @@
-/* msv_reclaim: closures (classes/gates.c), former prototypes (objects/former_prototypes.c) and libraries (loading/retired.c). */
+/* msv_reclaim: closures (classes/gates.c), former prototypes (reshape.c) and libraries (loading/retired.c). */
 #include "changes.h"
 
 void (*msv_reclaim_libraries)(void);
@@ -13,8 +13,10 @@ static void release_former_prototypes(void) {
 
 void msv_reclaim(void) {
     msv_enter();
-    msv_reclaim_closures(MSV_ASKED);
-    release_former_prototypes();
+    if (msv_reclaimable) {
+        msv_reclaim_closures(MSV_ASKED);
+        release_former_prototypes();
+    }
     void (*reclaim_libraries)(void) = msv_reclaim_libraries;
     msv_leave_and_collect();
     if (reclaim_libraries)

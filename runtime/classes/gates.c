@@ -7,7 +7,8 @@
  *   for the same function in the same place, so a sender that comes later still runs a newer method for its send.
  * - A wrapper's place is among the others, and only one that has been outside it can lead a sender to it. Those are all gated,
  *   and it is not spent while any of them is pinned.
- * - Where nothing can take a method's place, the runtime pins it for the sender, and hands the pin over at the gate. */
+ * - Where nothing can take a method's place, the runtime pins it for the sender, and hands the pin over at the gate.
+ * - A forwarded send or an answer outlasts the pin of the closure that gave it, so that closure may have to lose its gate. */
 #include "classes.h"
 
 enum { FEWEST_WORTH_A_CENSUS = 32, WORDS_WORTH_A_RETIREMENT = 64, MOST_UNFINISHED_CALLS = 1 << 14 };

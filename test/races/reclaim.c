@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 
 #ifndef ROUNDS
-#define ROUNDS 4000
+#define ROUNDS 40000
 #endif
 enum { SENDERS = 3, ALIVE = 0x600d };
 
