@@ -67,8 +67,8 @@ def run_server(session: Session) -> None:
         for mode, title in MODES.items() for workers in sorted({max(1, cores - 1), cores})
     ]
     print("## Reloading under load\n")
-    print(f"Workers' throughput with {RELOADS_A_SECOND} reloads a second, over that with none. Times are in microseconds,\n"
-          "and in brackets with no reloads. A request is 200 sends.\n")
+    print(f"Workers' throughput with {RELOADS_A_SECOND} reloads a second, over that with none.\n"
+          "Times are in microseconds, and in brackets with no reloads. A request is 200 sends.\n")
     print_table(["Workers", "Throughput", "Longest request", "99.99th percentile", "A reload"], rows)
 
 

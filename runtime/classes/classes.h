@@ -311,6 +311,9 @@ static inline msv_method_extras *msv_extras_of(const msv_method *method) {
     return method->flags & MSV_METHOD_EXTRAS ? CONTAINER_OF(method, msv_allocated_method, method)->extras : NULL;
 }
 static inline bool msv_is_gated(const msv_method *method) { return method->flags & MSV_METHOD_GATED; }
+static inline bool msv_needs_pin(const msv_method *method) { /* false too if its gate has been removed */
+    return msv_is_gated(method) && RELAXED(method->code) != msv_gate_of(method)->body;
+}
 static inline msv_gating *msv_gating_of(const msv_method *gated) {
     return (msv_gating *)(CONTAINER_OF(gated, msv_allocated_method, method)->extras + 1);
 }

@@ -22,15 +22,16 @@ void msv_open_gate(const msv_method *method) {
 
 /* ---- Pinning ---- */
 
-static bool needs_pin(const msv_method *method) {
-    return msv_is_gated(method) && RELAXED(method->code) != gate_of(method)->body;
+/* Its context then stays until its class or library goes. */
+static void remove_gate(const msv_method *gated) {
+    msv_method *method = (msv_method *)gated;
+    PUBLISH(method->code, gate_of(method)->body);
+    if (!method->rank)
+        msv_rank(method, 0); /* takes it off the reclaimable list */
 }
 
-/* Its context then stays until its class or library goes. */
-static void remove_gate(const msv_method *method) { PUBLISH(((msv_method *)method)->code, gate_of(method)->body); }
-
 void msv_keep_context(const msv_method *pinned) {
-    if (!needs_pin(pinned) || !msv_destructor_of(pinned))
+    if (!msv_needs_pin(pinned) || !msv_destructor_of(pinned))
         return;
     msv_enter();
     remove_gate(pinned);
@@ -55,7 +56,7 @@ static uint64_t *make_pin(uint64_t ticket) {
 bool msv_pin_locked(const msv_method *method, uint64_t **pin) {
     *pin = NULL;
     msv_drop_handed_pin();
-    if (!needs_pin(method))
+    if (!msv_needs_pin(method))
         return true;
     if (!gate_of(method)->open)
         return false;
@@ -68,7 +69,7 @@ bool msv_pin_locked(const msv_method *method, uint64_t **pin) {
 /* A pin that was handed over may be all that keeps the method, so it goes only once there is another. */
 bool msv_pin(const msv_method *method, uint64_t **pin) {
     *pin = NULL;
-    if (!needs_pin(method))
+    if (!msv_needs_pin(method))
         return true;
     *pin = msv_find_word(MSV_PINS);
     if (LIKELY(*pin && msv_try_pin(*pin, gate_of(method)))) {
@@ -116,7 +117,7 @@ static bool close_gate(msv_method *method) {
             msv_forget_question(method); /* that class has gone, and with it any late sender */
         return false;
     }
-    if (!needs_pin(method) || is_cached_answer(gating))
+    if (is_cached_answer(gating))
         return false;
     PUBLISH(gate_of(method)->open, 0);
     return true;

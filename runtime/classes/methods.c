@@ -82,8 +82,8 @@ static inline void unfile(msv_method *method) {
 static msv_link **list_for(const msv_method *method) {
     if (method->rank)
         return &msv_allocated_in_force;
-    bool is_reclaimable = msv_is_gated(method) ? !msv_gating_of(method)->is_spent || msv_gating_of(method)->slot
-                                               : method->flags & MSV_METHOD_KEEPER;
+    bool is_reclaimable = msv_needs_pin(method) ? !msv_gating_of(method)->is_spent || msv_gating_of(method)->slot
+                                                : method->flags & MSV_METHOD_KEEPER;
     return is_reclaimable ? &msv_reclaimable : &msv_allocated_retired;
 }
 
