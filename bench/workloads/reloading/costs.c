@@ -26,6 +26,7 @@ MSV_FUNCTION(msv_object, long, add_context, long number) { return number + *(lon
 
 static long steps;
 static volatile long sink;
+static void *with_no_destructor, *with_destructor;
 
 static void *with_closure(void (*destroy)(void *)) {
     static long one = 1;
@@ -37,7 +38,7 @@ static void *with_closure(void (*destroy)(void *)) {
 static void forget(void *context) { (void)context; }
 
 static void *plain_send(void *unused) {
-    void *object = with_closure(NULL);
+    void *object = with_no_destructor;
     long sum = 0;
     for (long i = 0, count = steps; i < count; i++)
         sum += MSV_SEND(object, value, i);
@@ -46,7 +47,7 @@ static void *plain_send(void *unused) {
 }
 
 static void *closure_send(void *unused) {
-    void *object = with_closure(forget);
+    void *object = with_destructor;
     long sum = 0;
     for (long i = 0, count = steps; i < count; i++)
         sum += MSV_SEND(object, value, i);
@@ -110,6 +111,8 @@ int main(int argc, char **argv) {
     if (argc != 2)
         return 2;
     steps = strtol(argv[1], NULL, 10);
+    with_no_destructor = with_closure(NULL);
+    with_destructor = with_closure(forget);
     report("A send to a closure", plain_send);
     report("The same with a destructor", closure_send);
     report("An uncontended mutex, locked and unlocked", mutex);
