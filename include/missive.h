@@ -11,13 +11,16 @@
 #pragma GCC system_header
 #endif
 
+#include "missive/allocate.h"  /* pools, arenas and the process's heap */
 #include "missive/any.h"       /* existentials: any value or object that conforms to a protocol */
 #include "missive/automatic.h" /* locals and fields that count their references */
 #include "missive/change.h"    /* replacing, wrapping and observing methods while the program runs */
+#include "missive/construct.h" /* initialisers of objects and of classes */
 #include "missive/define.h"    /* classes and methods written in source */
 #include "missive/generic.h"   /* functions over any type that conforms to a protocol */
 #include "missive/library.h"   /* loading, replacing and closing plugins while other threads send */
 #include "missive/object.h"    /* the life of an object; locks, weak references, tagged values */
+#include "missive/private.h"   /* fields that subclasses do not see */
 #include "missive/protocol.h"  /* protocols, default methods and conformances */
 #include "missive/reflect.h"   /* asking about objects, classes and selectors */
 #include "missive/send.h"      /* selectors and sends */

@@ -11,7 +11,7 @@ import gdb  # type: ignore
 from gdb.FrameDecorator import FrameDecorator  # type: ignore
 
 # From missive/abi.h and missive/object.h.
-COUNT_ONE = 8
+COUNT_ONE = 16
 COUNT_LIMIT = 0xC0000000
 CLASS_META = 8
 PAYLOAD_BITS = 60

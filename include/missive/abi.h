@@ -43,7 +43,8 @@ enum {
     MSV_RECORD_FUNCTION,     /* msv_method_record, of no class yet */
     MSV_RECORD_MIXINS,       /* msv_mixins_record */
     MSV_RECORD_FINAL,        /* msv_final_record */
-    MSV_RECORD_GUARD         /* msv_guard_record */
+    MSV_RECORD_GUARD,        /* msv_guard_record */
+    MSV_RECORD_PRIVATE       /* msv_private_record */
 };
 
 typedef struct msv_class msv_class;
@@ -70,10 +71,11 @@ typedef struct msv_object {
 #endif
 } msv_object;
 
-#define MSV_COUNT_HEAP 1U  /* the last release frees the memory */
-#define MSV_COUNT_WEAK 2U  /* the object has weak references */
-#define MSV_COUNT_DYING 4U /* its dealloc methods have started */
-#define MSV_COUNT_ONE 8U
+#define MSV_COUNT_HEAP 1U     /* the last release frees the memory */
+#define MSV_COUNT_PREAMBLE 2U /* which starts before the header */
+#define MSV_COUNT_WEAK 4U     /* the object has weak references */
+#define MSV_COUNT_DYING 8U    /* its dealloc methods have started */
+#define MSV_COUNT_ONE 16U
 #define MSV_COUNT_LIMIT 0xc0000000U    /* a count that gets here... */
 #define MSV_COUNT_IMMORTAL 0xe0000000U /* ...is reset to this, far from both ends, by every retain and release */
 
@@ -90,7 +92,10 @@ enum {
     MSV_KIND_LONG_DOUBLE,
     MSV_KIND_COMPLEX,
     MSV_KIND_AGGREGATE,
-    MSV_KIND_OTHER
+    MSV_KIND_OTHER,
+    /* These say more of a type, but do not tell one selector from another. */
+    MSV_KIND_WIDE_SIGNED, /* an integer */
+    MSV_KIND_STRING       /* a pointer to char */
 };
 enum { MSV_KIND_OF_CHAR = (char)-1 < 0 ? MSV_KIND_NARROW_SIGNED : MSV_KIND_INTEGER };
 
@@ -108,6 +113,10 @@ static inline msv_type_code msv_essence_of(msv_type_code type) {
         type.parts.log_alignment = 0;
     if (type.parts.kind == MSV_KIND_VOID)
         type.parts.size = 0;
+    if (type.parts.kind == MSV_KIND_WIDE_SIGNED)
+        type.parts.kind = MSV_KIND_INTEGER;
+    if (type.parts.kind == MSV_KIND_STRING)
+        type.parts.kind = MSV_KIND_POINTER;
     return type;
 }
 
@@ -182,6 +191,9 @@ typedef struct {
     uint64_t shortcut;      /* the offset of an accessor's field, or the bytes of a constant's value */
 } msv_method_record;
 
+/* For a private field, the shortcut is the address of its struct's msv_offset, plus this times one more than its offset in that. */
+#define MSV_PRIVATE_SHORTCUT (1ULL << 48)
+
 /* Says which methods a file's sends test for. A merged record is one guard, for its first method and all the rest, its
  * companions. A plain record is a guard for each of its methods, which are of one selector.
  * It is followed by `count` msv_expected_methods, and then by a number for each guard, which the runtime sets. */
@@ -234,11 +246,15 @@ struct msv_class {
     msv_class *parent;
     const char *name;
     size_t instance_size;
-    uint32_t flags;
+    uint16_t flags;
+    uint8_t storage;            /* MSV_STORAGE_PLAIN while an instance is just a block of malloc's; it starts as 0 */
+    uint8_t progress;           /* the runtime's */
     uint16_t replaced_closures; /* how many it has kept with no gate */
     bool mixed_in;              /* set once any class has had this one as a mixin */
     bool trailing_bytes;        /* set once an instance has had any */
 };
+
+enum { MSV_STORAGE_PLAIN = 1 };
 
 /* A class starts with these, and shares them until it has something to put in. */
 MSV_API const msv_entry msv_no_entries[1];
@@ -316,6 +332,17 @@ typedef struct {
     msv_class *cls;
     msv_class *const *mixins;
 } msv_mixins_record;
+
+/* From the header to a class's private fields. Few fields have this type, so few stores make a method load it again. */
+typedef long long msv_offset;
+enum { MSV_LARGEST_PRIVATE = 1 << 20, MSV_MOST_PRIVATE_ALIGNMENT = 4096 };
+typedef struct {
+    uint32_t tag;
+    uint32_t alignment;
+    msv_class *cls;
+    size_t size;
+    msv_offset *offset;
+} msv_private_record;
 
 /* Tells the pass of a final method in another file. The runtime checks that the linker found the right one. */
 typedef struct {

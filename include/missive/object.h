@@ -14,13 +14,13 @@ MSV_API void *msv_trailing_bytes(void *object);
 
 /* Makes an object with one reference in the caller's storage, on the stack or inside something else. It sets only
  * the header. The last release runs dealloc and frees nothing. Storage that the optimiser can see to be too small for
- * the class stops the program. */
+ * the class stops the program. A class with private fields is refused. */
 MSV_API void *msv_init(void *storage, msv_class *cls);
 
 /* The msv_object at the start of a static object, which lives for good. */
 #define MSV_STATIC_HEADER(Class) MSV_HEADER(MSV_CLASS(Class), MSV_COUNT_IMMORTAL)
 
-/* Both ignore NULL, tagged values and classes. An object that reaches 400 million references lives for good. */
+/* Both ignore NULL, tagged values and classes. An object that reaches 200 million references lives for good. */
 MSV_API void *msv_retain(const void *object) __attribute__((nothrow));
 MSV_API void msv_release(const void *object);
 

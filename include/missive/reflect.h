@@ -7,12 +7,12 @@
 /* The receiver's class, never a hidden one: MSV_CLASS(msv_class) for a class, and NULL for NULL. */
 MSV_API msv_class *msv_class_of(const void *receiver);
 
-/* Whether the receiver's lookup order has this class or mixin in it. */
-MSV_API bool msv_is_kind_of(const void *receiver, const msv_class *cls);
+/* Whether the receiver's lookup order has this class or mixin in it. Either answer is cached like a method. */
+MSV_INLINE bool msv_is_kind_of(const void *receiver, const msv_class *cls);
 
 /* The receiver as a `Class *`, or NULL if it is no kind of Class. */
 #define MSV_CAST(Class, receiver) ((Class *)msv_cast(receiver, MSV_CLASS(Class)))
-MSV_API void *msv_cast(const void *receiver, const msv_class *cls);
+MSV_INLINE void *msv_cast(const void *receiver, const msv_class *cls);
 
 MSV_API const char *msv_class_name(const msv_class *cls);
 MSV_API msv_class *msv_class_parent(const msv_class *cls);
@@ -31,5 +31,7 @@ MSV_API const char *msv_selector_name(const msv_selector *selector);
 
 /* Whether a function for one selector fits the other. A lookup function asks this before it answers. */
 MSV_API bool msv_same_types(const msv_selector *a, const msv_selector *b);
+
+#include "detail/reflect.h"
 
 #endif

@@ -4,7 +4,8 @@
  *            %x  = load double, ptr %at, align 8                       store double %x, ptr %at, align 8
  *            ret double %x                                             ret void
  * The runtime copies it to the class's entry, and a site in any file then makes that access itself, with its own type.
- * So the access must be plain, aligned and of exactly the selector's type, and the method must do nothing else. */
+ * So the access must be plain, aligned and of exactly the selector's type, and the method must do nothing else.
+ * A private field's struct is at an offset that the method loads first. Its record says where from, as abi.h describes. */
 #include "caches.h"
 #include <llvm-c/Target.h>
 
@@ -59,12 +60,20 @@ static bool is_stored_by(program *p, LLVMValueRef parameter, LLVMValueRef store)
     return LLVMIsAZExtInst(stored) && LLVMGetOperand(stored, 0) == parameter && LLVMTypeOf(stored) == p->ir.i8;
 }
 
+/* The variable that the value is loaded from, if that is the offset of some class's private fields. */
+static LLVMValueRef private_offset_in(LLVMValueRef value) {
+    LLVMValueRef variable = LLVMIsALoadInst(value) ? LLVMIsAGlobalVariable(LLVMGetOperand(value, 0)) : NULL;
+    return variable && starts_with(name_of(variable), MSV_NAME_OFFSET_PREFIX) ? variable : NULL;
+}
+
 /* The function's one load or store, if everything else is arithmetic on the way to it or from it. */
 static LLVMValueRef only_access(LLVMValueRef code) {
     LLVMValueRef access = NULL;
     if (LLVMCountBasicBlocks(code) != 1)
         return NULL;
     EACH_INSTRUCTION (instruction, LLVMGetFirstBasicBlock(code)) {
+        if (private_offset_in(instruction))
+            continue;
         if (!access && (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)))
             access = instruction;
         else if (!LLVMIsAGetElementPtrInst(instruction) && !LLVMIsACastInst(instruction) &&
@@ -84,20 +93,38 @@ static bool is_whole_job(program *p, LLVMValueRef code, LLVMValueRef access) {
     return LLVMCountParams(code) == 3 && !has_result && is_stored_by(p, LLVMGetParam(code, 2), access);
 }
 
-static uint32_t accessor_offset(program *p, LLVMValueRef code) {
+/* `fields` is where the field's struct is, and `offset` where the field is in that. */
+static LLVMValueRef private_shortcut(program *p, LLVMValueRef self, LLVMValueRef fields, int64_t offset) {
+    if (!LLVMIsAGetElementPtrInst(fields) || LLVMGetNumOperands(fields) != 2 ||
+        LLVMGetGEPSourceElementType(fields) != p->ir.i8)
+        return NULL;
+    int64_t more = 0;
+    bool in_self = bridge_strip_offset(p->ir.module, LLVMGetOperand(fields, 0), &more) == self;
+    LLVMValueRef variable = private_offset_in(LLVMGetOperand(fields, 1));
+    offset += more;
+    if (!in_self || !variable || offset < 0 || offset >= INT16_MAX)
+        return NULL;
+    LLVMValueRef addend = LLVMConstInt(p->ir.i64, (offset + 1) * MSV_PRIVATE_SHORTCUT, false);
+    return LLVMConstAdd(LLVMConstPtrToInt(variable, p->ir.i64), addend);
+}
+
+/* NULL if the code is no accessor. */
+static LLVMValueRef accessor_shortcut(program *p, LLVMValueRef code) {
     LLVMValueRef access = only_access(code);
     if (!access || !is_whole_job(p, code, access))
-        return 0;
+        return NULL;
     bool loads = LLVMIsALoadInst(access);
     LLVMValueRef address = LLVMGetOperand(access, loads ? 0 : 1);
     LLVMValueRef value = loads ? access : LLVMGetOperand(access, 0);
+    if (LLVMGetAlignment(access) < LLVMStoreSizeOfType(LLVMGetModuleDataLayout(p->ir.module), LLVMTypeOf(value)))
+        return NULL;
 
     int64_t offset = 0;
-    bool in_self = bridge_strip_offset(p->ir.module, address, &offset) == LLVMGetParam(code, 0);
+    LLVMValueRef self = LLVMGetParam(code, 0), base = bridge_strip_offset(p->ir.module, address, &offset);
+    if (base != self)
+        return private_shortcut(p, self, base, offset);
     bool in_fields = offset >= (int64_t)sizeof(msv_object) && offset <= INT32_MAX;
-    bool aligned =
-        LLVMGetAlignment(access) >= LLVMStoreSizeOfType(LLVMGetModuleDataLayout(p->ir.module), LLVMTypeOf(value));
-    return in_self && in_fields && aligned ? offset : 0;
+    return in_fields ? LLVMConstInt(p->ir.i64, offset, false) : NULL;
 }
 
 /* The bytes of what the code returns, as an i64, or NULL if it does any more than return a constant. */
@@ -143,10 +170,10 @@ void find_accessors(program *p) {
             method->selector->has_accessor = true;
         if (!method->guardable)
             continue;
-        uint32_t offset = accessor_offset(p, method->code);
+        LLVMValueRef field = accessor_shortcut(p, method->code);
         LLVMValueRef constant = constant_result(p, method->code);
-        if (offset)
-            write_shortcut(p, method, MSV_METHOD_ACCESSOR, LLVMConstInt(p->ir.i64, offset, false));
+        if (field)
+            write_shortcut(p, method, MSV_METHOD_ACCESSOR, field);
         else if (constant)
             write_shortcut(p, method, MSV_METHOD_CONSTANT, constant);
     }

@@ -37,7 +37,7 @@ static void touch_field_at(program *p, const send_fork *fork, LLVMValueRef offse
 }
 
 static LLVMValueRef build_offset_in(ir_context *ir, LLVMValueRef accessor) {
-    return LLVMBuildLShr(ir->builder, accessor, LLVMConstInt(ir->i64, MSV_ACCESSOR_SHIFT, false), "");
+    return LLVMBuildAShr(ir->builder, accessor, LLVMConstInt(ir->i64, MSV_ACCESSOR_SHIFT, false), "");
 }
 
 /* Building goes on where the condition holds. */

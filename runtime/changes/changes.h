@@ -16,6 +16,7 @@ extern void (*msv_reclaim_libraries)(void);
 bool msv_finals_hold(msv_class *cls, const msv_selector *selector);
 
 /* reshape.c, all locked */
+void msv_prepare_again(msv_class *cls); /* it and all that inherit from it may have another initialiser or allocator */
 void msv_move_class(msv_class *cls, msv_class *parent);
 void msv_move_to_next_version(msv_class *cls, msv_class *parent);
 void msv_replace_mixin(msv_class *cls, msv_class *former, msv_class *mixin); /* which may be NULL */

@@ -6,8 +6,25 @@ msv_implementation msv_implement(const msv_method *function, msv_declaration *li
     return (msv_implementation){function, msv_declared_selector(like), context, destroy, {0}, NULL};
 }
 
+/* Instances keep pointers to their deallocators, so a library that has had one stays mapped. */
+static void note_class_hook(const msv_method *method) {
+    msv_has_class_hooks = true;
+    msv_class *cls = method->owner->object ? method->owner->object : MSV_CLASS(msv_object);
+    msv_prepare_again(cls);
+    if (method->selector == msv_reserved.initialise) {
+        msv_changed(cls, NULL);
+        msv_changed(method->owner, NULL);
+    }
+    msv_image *image = method->selector == msv_reserved.deallocate ? msv_note_use(msv_origin(method)) : NULL;
+    if (image)
+        image->pinned = true;
+}
+
 /* Puts a record in force, above the rest. */
 bool msv_install(msv_method *method) {
+    bool is_class_hook = msv_is_class_hook(method->selector);
+    if (is_class_hook && !(method->owner->flags & MSV_CLASS_META))
+        return msv_refuse("%s must be a class method of %s", method->selector->name, method->owner->name);
     uint64_t old_rank = method->rank;
     msv_rank(method, msv_next_serial() | (method->flags & MSV_METHOD_WRAPPER ? MSV_WRAPPER_RANK : 0));
     if (!msv_finals_hold(method->owner, method->selector)) {
@@ -16,6 +33,8 @@ bool msv_install(msv_method *method) {
     }
     msv_announce_release(&method->code);
     msv_open_gate(method);
+    if (is_class_hook)
+        note_class_hook(method);
     msv_changed(method->owner, method->selector);
     return true;
 }
@@ -30,7 +49,9 @@ static bool install(msv_method *method, const msv_implementation *implementation
     return false;
 }
 
-static void enter_to_set(const msv_implementation *implementation) {
+static void enter_to_set(const msv_selector *selector, msv_implementation *implementation) {
+    if (msv_is_class_hook(selector))
+        implementation->gate = NULL;
     if (implementation->context || implementation->destroy)
         msv_prepare_fence();
     msv_enter();
@@ -70,7 +91,7 @@ static bool set_method(msv_class *cls, const msv_selector *selector, const msv_i
 }
 
 bool msv_set_method(msv_class *cls, const msv_selector *selector, msv_implementation implementation) {
-    enter_to_set(&implementation);
+    enter_to_set(selector, &implementation);
     bool done = msv_usable(cls) && set_method(cls, selector, &implementation);
     leave_after_change();
     return done;
@@ -85,7 +106,7 @@ bool msv_remove_method(msv_class *cls, const msv_selector *selector) {
 
 msv_token msv_wrap(msv_class *cls, const msv_selector *selector, msv_implementation wrapper) {
     msv_token token = {NULL, 0};
-    enter_to_set(&wrapper);
+    enter_to_set(selector, &wrapper);
     msv_method *method = msv_usable(cls) ? msv_bind(cls, selector, &wrapper, MSV_METHOD_WRAPPER) : NULL;
     if (method && install(method, &wrapper))
         token = (msv_token){cls, method->rank};

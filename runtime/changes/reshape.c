@@ -17,7 +17,16 @@ static bool make_class_sides(msv_class *from, msv_class *to) {
     return from->object || (msv_make_metaclass(from) && msv_make_metaclass(to)) || msv_refuse_memory();
 }
 
+void msv_prepare_again(msv_class *cls) {
+    EACH_LISTED (each, msv_affected(cls)) {
+        PUBLISH(each->storage, MSV_STORAGE_UNKNOWN);
+        each->progress &= ~MSV_INITIALISED;
+    }
+}
+
 static void publish_change(msv_class *cls) {
+    if (msv_has_class_hooks)
+        msv_prepare_again(cls);
     msv_forget_conformances();
     msv_changed(cls, NULL);
     if (metaclass(cls))
@@ -77,6 +86,17 @@ void msv_move_to_next_version(msv_class *cls, msv_class *parent) {
         return;
     remember_parent(cls);
     msv_move_class(cls, parent);
+    if (cls->flags & MSV_CLASS_STAND_IN)
+        msv_changed(parent, NULL); /* its own instances are now kinds of the old version too */
+}
+
+/* Once a class is settled, its instances have all the private fields that they ever will. */
+static bool has_room_for(const msv_class *cls, msv_class *other) {
+    if (!msv_settle(other, cls->state->layout))
+        return false;
+    return msv_has_private_fields_of(cls, other) ||
+           msv_refuse("%s %s cannot take on the private fields of %s: it has been used without them", msv_describe(cls),
+                      cls->name, other->name);
 }
 
 static bool may_move(msv_class *cls, msv_class *parent) {
@@ -99,7 +119,7 @@ static bool may_move(msv_class *cls, msv_class *parent) {
     for (const msv_class *old = msv_visible(cls->parent); old; old = old->parent)
         if (msv_has_finals(old) && !msv_inherits(parent, old))
             return msv_refuse("%s cannot stop inheriting from %s, which has final methods", cls->name, old->name);
-    return true;
+    return msv_settle(cls, NULL) && has_room_for(cls, parent); /* its methods may use its present parent's */
 }
 
 static void release(void *object) { msv_release(object); }
@@ -107,7 +127,7 @@ static void release(void *object) { msv_release(object); }
 /* Leaves a reference with cls, until it goes or msv_reclaim is called. */
 bool msv_release_later(msv_class *cls, void *object) {
     if (!msv_has_keeper(cls, object))
-        return msv_add_keeper(cls, object, release);
+        return msv_add_keeper(cls, object, release) != NULL;
     msv_release(object); /* not the last: cls has another already */
     return true;
 }
@@ -163,7 +183,8 @@ static bool may_mix(msv_class *cls, msv_class *mixin) {
                           mixin->parent->name);
     if (msv_find_branch(cls, mixin, MSV_MIXIN))
         return msv_refuse("%s already mixes in %s", cls->name, mixin->name);
-    return true;
+    mixin->mixed_in = true; /* which decides where its private fields go */
+    return !(cls->progress & MSV_SETTLED) || has_room_for(cls, mixin);
 }
 
 bool msv_mix_in(msv_class *cls, msv_class *mixin) {

@@ -114,7 +114,7 @@ static msv_method *allocate(msv_class *cls, const binding *key, msv_code code, u
     flags |= key->flags | MSV_METHOD_ALLOCATED | (key->lender ? MSV_METHOD_BORROWED : 0);
     if (flags & (MSV_METHOD_WRAPPER | MSV_METHOD_BORROWED | MSV_METHOD_GATED))
         flags |= MSV_METHOD_EXTRAS;
-    msv_allocated_method *made = malloc(size_for(flags));
+    msv_allocated_method *made = msv_malloc(size_for(flags));
     if (!made) {
         msv_refuse_memory();
         return NULL;
@@ -305,7 +305,7 @@ bool msv_has_keeper(const msv_class *cls, void *context) {
     return find_retired(cls, &key) != NULL;
 }
 
-bool msv_add_keeper(msv_class *cls, void *context, msv_destructor *destroy) {
+msv_method *msv_add_keeper(msv_class *cls, void *context, msv_destructor *destroy) {
     binding key = keeper_binding(context);
-    return make_with_no_gate(cls, &key, destroy) != NULL;
+    return make_with_no_gate(cls, &key, destroy);
 }

@@ -29,7 +29,7 @@ static void detach(msv_branch *branch) {
 }
 
 static bool add_branch(msv_class *cls, msv_class *to, msv_branch_kind kind) {
-    msv_branch *branch = malloc(sizeof *branch);
+    msv_branch *branch = msv_malloc(sizeof *branch);
     if (!branch)
         return msv_refuse_memory();
     *branch = (msv_branch){.edge.from = cls, .to = to, .kind = kind, .left_at = msv_next_serial()};
@@ -53,7 +53,7 @@ void msv_remove_branch(msv_branch *branch) {
         msv_unlink_edge(&branch->edge, branch->to);
     else
         msv_table_remove(&former_branches, &branch->node);
-    free(branch);
+    msv_free(branch);
 }
 
 void msv_remove_all_branches(msv_class *cls) {
@@ -94,7 +94,7 @@ bool msv_remember_parent(msv_class *cls) {
 bool msv_add_mixin_branch(msv_class *cls, msv_class *mixin) {
     if (!add_branch(cls, mixin, MSV_MIXIN))
         return false;
-    PUBLISH(mixin->mixed_in, true);
+    mixin->mixed_in = true;
     if (cls->object && !(cls->flags & MSV_CLASS_META))
         PUBLISH(msv_objects_have_mixins, true);
     return true;

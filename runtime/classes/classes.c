@@ -71,14 +71,14 @@ bool msv_ready(msv_class *cls) {
         return true; /* it is a root, and starting readied it */
     if (cls->parent && !(msv_usable(cls->parent) && msv_may_inherit(cls->parent, cls->name, cls->instance_size, false)))
         return false;
-    msv_named_state *named = calloc(1, sizeof *named);
+    msv_named_state *named = msv_calloc(1, sizeof *named);
     if (!named)
         return msv_refuse_memory();
     const char *public_name = cls->flags & MSV_CLASS_PRIVATE ? NULL : cls->name;
     if (!msv_make_layout(&named->state.layout, cls->parent, public_name, cls->instance_size) ||
         !give_first_metaclass(cls)) {
         msv_drop_layout(named->state.layout);
-        free(named);
+        msv_free(named);
         return msv_refuse_memory();
     }
     init_named(cls, named);
@@ -123,7 +123,7 @@ msv_class *msv_create_class(const char *name, msv_class *parent, size_t size, ui
     size_t name_size = strlen(name) + 1;
     msv_created_class *created = msv_zeroed(sizeof *created + name_size);
     if (!created || !msv_make_layout(&created->named.state.layout, parent, NULL, size)) {
-        free(created);
+        msv_free(created);
         msv_refuse_memory();
         return NULL;
     }

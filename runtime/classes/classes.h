@@ -14,7 +14,7 @@ enum {
 
 /* start.c: the runtime's own selectors, set when the first image is loaded or class is used. */
 extern struct msv_reserved_selectors {
-    const msv_selector *dealloc, *find, *forward, *cloned;
+    const msv_selector *dealloc, *find, *forward, *cloned, *allocate, *deallocate, *initialise, *receive;
     const msv_method *root_dealloc; /* does nothing */
 } msv_reserved;
 void msv_start(void); /* locked */
@@ -22,6 +22,12 @@ void msv_start(void); /* locked */
 /* Whether the runtime runs every class's method for the selector in turn, in place of super sends. */
 static inline bool msv_is_chained(const msv_selector *selector) {
     return selector == msv_reserved.dealloc || selector == msv_reserved.cloned;
+}
+
+/* Whether it is for a class method that the runtime calls. Those have no gates. */
+static inline bool msv_is_class_hook(const msv_selector *selector) {
+    return selector == msv_reserved.allocate || selector == msv_reserved.deallocate ||
+           selector == msv_reserved.initialise;
 }
 
 /* selectors.c */
@@ -33,7 +39,8 @@ struct msv_selector {
     msv_node node;
     const char *name, *spelling;
     msv_signature signature;
-    uint32_t fast_entries; /* a bit for each entry that it has claimed */
+    struct msv_selector_types *described; /* what messages and reflection need beyond the signature */
+    uint32_t fast_entries;                /* a bit for each entry that it has claimed */
     uint32_t final_methods;
     msv_key key;
     bool is_companion; /* some guard has vouched for one of its methods */
@@ -50,7 +57,20 @@ void msv_settle_content(uint64_t *content, const msv_names **names);
 uint64_t msv_content_of_copy(const msv_method *origin, const msv_selector *selector);
 
 /* layouts.c, all locked. NULL is the layout of a bare header. */
-typedef struct msv_layout msv_layout;
+typedef struct {
+    size_t identity;
+    size_t depth; /* how far before the header it starts */
+    uint32_t size, alignment;
+} msv_part; /* one class's private fields */
+typedef struct msv_layout {
+    struct msv_layout *base;
+    size_t size, name_hash; /* the hash is 0 if the class can match no other */
+    size_t references;
+    /* A layout with parts adds only those to its base, and is no other's base. */
+    uint32_t depth;
+    uint16_t part_count, alignment;
+    msv_part parts[];
+} msv_layout;
 bool msv_make_layout(msv_layout **made, const msv_class *parent, const char *public_name, size_t size);
 msv_layout *msv_share_layout(msv_layout *layout);
 void msv_drop_layout(msv_layout *layout);
@@ -83,7 +103,8 @@ typedef struct {   /* what a class that users can name has besides its msv_class
     struct msv_reloadable *reloadable; /* of a class with MSV_CLASS_RELOADABLE */
     msv_class *written; /* the nearest class at or above it that was written in source, or NULL if that is not known */
     uint32_t final_methods, final_class_methods;
-    bool unnamed;
+    struct msv_private_state *private_fields; /* or NULL */
+    bool unnamed, has_run_initialiser;
 } msv_named_state;
 typedef struct {
     msv_named_state named;
@@ -155,13 +176,55 @@ static inline bool msv_usable(msv_class *cls) {
     return false;
 }
 
+/* A class's `progress`, locked. Whatever a class has reached, so have its parent and mixins. */
+enum { MSV_SETTLED = 1, MSV_INITIALISED = 2 };
+
+/* private_fields.c, all locked. Fields that are like some in `model`, which may be NULL, take their place. */
+typedef struct msv_private_state {
+    msv_link node; /* among the mixins that have been placed, if it is one */
+    const msv_private_record *record;
+    uint64_t library; /* the serial number of its msv_library, or 0 */
+} msv_private_state;
+extern bool msv_has_private_fields; /* some class has had any */
+bool msv_add_private_fields(const msv_private_record *record);
+void msv_remove_private_fields(msv_class *cls);
+bool msv_settle(msv_class *cls, const msv_layout *model);
+bool msv_has_private_fields_of(const msv_class *cls, const msv_class *other); /* both are settled */
+
+/* The word before the header of an object that has MSV_COUNT_PREAMBLE. objects/storage.c has the rest. */
+typedef struct {
+    uint64_t lead_units : 22; /* from the start of its block to the header */
+    uint64_t has_deallocator : 1, is_listed : 1;
+    uint64_t size : 40; /* from the header on */
+} msv_preamble;
+enum { MSV_DEEPEST_PRIVATE = 32 << 20 };
+static inline bool msv_has_preamble(const msv_object *object) { return RELAXED(object->count) & MSV_COUNT_PREAMBLE; }
+
+/* How far before the header the private fields reach, or 0. Once the class is settled, this needs no lock. */
+static inline size_t msv_private_depth(const msv_class *cls) {
+    return cls->state->layout ? cls->state->layout->depth : 0;
+}
+
+/* initialisers.c, all locked */
+extern bool msv_has_class_hooks; /* some class has had an initialiser or an allocator */
+extern msv_link *msv_running_initialisers;
+void msv_initialise_class(msv_class *cls); /* may unlock meanwhile */
+
+/* Whether the answers of this class, or of the class whose metaclass it is, must not be cached yet. */
+static inline bool msv_is_initialising(const msv_class *cls) {
+    if (LIKELY(!msv_running_initialisers))
+        return false;
+    return !((cls->flags & MSV_CLASS_META && cls->object ? (msv_class *)cls->object : cls)->progress & MSV_INITIALISED);
+}
+
 /* stand_ins.c */
 typedef struct msv_reloadable {
     const msv_class_record *record;
     msv_image *image;
     msv_class *stand_in; /* that it holds, once it needs one; it may be read with no lock */
 } msv_reloadable;
-msv_class *msv_stand_in_for(msv_class *cls); /* locked; NULL if there is no memory */
+msv_class *msv_hold_stand_in(msv_class *cls); /* gives the isa for a new instance */
+msv_class *msv_stand_in_for(msv_class *cls);  /* locked; NULL if there is no memory */
 
 /* The class that has this one's instances now: itself, unless a later version of its library has taken them. */
 static inline msv_class *msv_newest_version(const msv_class *cls) {
@@ -216,6 +279,10 @@ void msv_move_branch(msv_branch *branch, msv_branch *older); /* to just after th
 void msv_remove_branch(msv_branch *branch);
 void msv_remove_all_branches(msv_class *cls); /* its own, and the former ones that lead to it */
 
+#define EACH_MIXIN(each, cls)                \
+    EACH_NODE (each, (cls)->state->branches) \
+        if (each->kind == MSV_MIXIN)
+
 static inline bool msv_has_mixins(const msv_class *cls) {
     const msv_branch *branch = cls->state->branches;
     while (branch && branch->kind != MSV_MIXIN)
@@ -248,6 +315,8 @@ static inline msv_class *msv_order_next(msv_order *order) {
 }
 bool msv_skip_past(msv_order *order, const msv_class *cls); /* false if the order runs out first */
 msv_order msv_former_order(msv_class *cls, msv_class *departed);
+msv_class *msv_line_without(unsigned progress,
+                            msv_class *cls); /* those of its line that lack it, eldest first, through next_descendant */
 bool msv_inherits(msv_class *cls, const msv_class *ancestor); /* through parents alone */
 
 /* saved.c, all locked */
@@ -378,7 +447,7 @@ void msv_forget_question(msv_method *spent);
 size_t msv_retired_hash(const msv_method *method);
 void msv_count_replaced(const msv_method *method);
 bool msv_has_keeper(const msv_class *cls, void *context);
-bool msv_add_keeper(msv_class *cls, void *context, msv_destructor *destroy);
+msv_method *msv_add_keeper(msv_class *cls, void *context, msv_destructor *destroy);
 
 /* gates.c. Pinning fails if the method is spent. A method with no gate needs no pin, and gets NULL. */
 void msv_open_gate(const msv_method *method);                  /* locked */
@@ -386,7 +455,8 @@ bool msv_pin_locked(const msv_method *method, uint64_t **pin); /* locked */
 bool msv_pin(const msv_method *method, uint64_t **pin);
 bool msv_pin_for_sender(const msv_method *method); /* which is about to call it */
 void msv_pin_answer(const msv_method *answer);     /* locked; opens it, and does likewise */
-void msv_keep_context(const msv_method *pinned); /* for as long as its class, since a call with no gate may be using it */
+void msv_keep_context(
+    const msv_method *pinned); /* for as long as its class, since a call with no gate may be using it */
 void msv_drop_handed_pin(void);
 typedef enum { MSV_ASKED, MSV_UNASKED } msv_reclaiming;
 extern size_t msv_retired_closures;            /* locked; since the last census */

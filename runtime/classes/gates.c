@@ -154,7 +154,7 @@ void msv_reclaim_closures(msv_reclaiming how) {
         else
             msv_open_gate(method);
     }
-    free(pins.words);
+    msv_free(pins.words);
     msv_retired_closures = 0;
     next_census = FEWEST_WORTH_A_CENSUS + left / 2 + pins.searched / WORDS_WORTH_A_RETIREMENT;
 }

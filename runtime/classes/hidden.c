@@ -32,6 +32,7 @@ msv_class *msv_new_hidden_class(void *object, msv_class *parent, const char *nam
     cls->instance_size = parent->instance_size;
     cls->instance_alignment = parent->instance_alignment;
     cls->flags = MSV_CLASS_PRIVATE | MSV_CLASS_OWN | (parent->flags & MSV_CLASS_META);
+    cls->progress = MSV_SETTLED; /* as its parent is, unless that is a class of classes */
     cls->trailing_bytes = RELAXED(parent->trailing_bytes);
     hidden->state.visible = msv_visible(parent);
     hidden->state.layout = msv_share_layout(parent->state->layout);

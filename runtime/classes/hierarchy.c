@@ -49,6 +49,15 @@ msv_class *msv_all_classes(void) {
     return close_list(instances, classes, msv_next_serial());
 }
 
+msv_class *msv_line_without(unsigned progress, msv_class *cls) {
+    msv_class *eldest = NULL;
+    for (; cls && !(cls->progress & progress); cls = cls->parent) {
+        cls->state->next_descendant = eldest;
+        eldest = cls;
+    }
+    return eldest;
+}
+
 static msv_class *prepend(msv_class *cls, msv_class *rest, uint64_t stamp) {
     if (cls->state->order_stamp == stamp)
         return rest;

@@ -5,11 +5,9 @@
  *   one class in a reloaded library do: by name, size and ancestry. So may a private one, among the versions of one msv_library. */
 #include "classes.h"
 
-struct msv_layout {
-    msv_layout *base;
-    size_t size, name_hash; /* the hash is 0 if the class can match no other */
-    size_t references;
-};
+static msv_layout *public_part(const msv_layout *layout) {
+    return layout && layout->part_count ? layout->base : (msv_layout *)layout;
+}
 
 msv_layout *msv_share_layout(msv_layout *layout) {
     if (layout)
@@ -19,26 +17,30 @@ msv_layout *msv_share_layout(msv_layout *layout) {
 
 bool msv_make_layout(msv_layout **made, const msv_class *parent, const char *public_name, size_t size) {
     if (!parent || size == parent->instance_size) {
-        *made = parent ? msv_share_layout(parent->state->layout) : NULL;
+        *made = parent ? msv_share_layout(public_part(parent->state->layout)) : NULL;
         return true;
     }
-    *made = malloc(sizeof **made);
+    *made = msv_malloc(sizeof **made);
     if (!*made)
         return msv_refuse_memory();
-    **made =
-        (msv_layout){msv_share_layout(parent->state->layout), size, public_name ? msv_hash_text(public_name) : 0, 1};
+    **made = (msv_layout){.base = msv_share_layout(public_part(parent->state->layout)),
+                          .size = size,
+                          .name_hash = public_name ? msv_hash_text(public_name) : 0,
+                          .references = 1};
     return true;
 }
 
 void msv_name_layout(const msv_class *cls, uint64_t library) {
     if (cls->flags & MSV_CLASS_PRIVATE && cls->instance_size > cls->parent->instance_size)
-        cls->state->layout->name_hash = msv_hash_text(cls->name) + library;
+        public_part(cls->state->layout)->name_hash = msv_hash_text(cls->name) + library;
+    if (msv_named(cls)->private_fields)
+        msv_named(cls)->private_fields->library = library;
 }
 
 void msv_drop_layout(msv_layout *layout) {
     while (layout && --layout->references == 0) {
         msv_layout *base = layout->base;
-        free(layout);
+        msv_free(layout);
         layout = base;
     }
 }
@@ -51,6 +53,8 @@ static bool same_layout(const msv_layout *a, const msv_layout *b) {
 }
 
 bool msv_layout_starts_with(const msv_layout *layout, const msv_layout *start) {
+    layout = public_part(layout);
+    start = public_part(start);
     if (!start)
         return true;
     while (layout && layout->size > start->size)

@@ -154,6 +154,6 @@ void msv_leave_and_destroy(void) {
         msv_destructor *destroy = msv_destructor_of(&made->method);
         if (destroy)
             destroy(made->method.context);
-        free(made);
+        msv_free(made);
     }
 }

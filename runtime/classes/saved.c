@@ -22,14 +22,14 @@ void msv_stop_sharing(msv_method *method) {
         return;
     }
     msv_table_remove(&shared_contexts, &shared->node);
-    free(shared);
+    msv_free(shared);
 }
 
 static bool share_context(const msv_method *method) {
     msv_destructor *destroy = msv_destructor_of(method);
     if (!destroy || msv_shared_context_of(method))
         return true;
-    msv_shared_context *shared = malloc(sizeof *shared);
+    msv_shared_context *shared = msv_malloc(sizeof *shared);
     if (!shared)
         return msv_refuse_memory();
     *shared =

@@ -34,7 +34,7 @@ static msv_selector *intern(const char *name, const char *spelling, const msv_si
         return selector;
 
     size_t name_size = strlen(name) + 1, spelling_size = strlen(spelling) + 1;
-    selector = malloc(sizeof *selector + name_size + spelling_size);
+    selector = msv_malloc(sizeof *selector + name_size + spelling_size);
     if (!selector) {
         msv_refuse_memory();
         return NULL;

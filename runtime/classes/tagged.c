@@ -35,7 +35,7 @@ static bool is_next_version(const msv_class *cls, const msv_class *holder) {
 static bool may_serve(unsigned tag, const msv_class *cls) {
     if (tag >= MSV_TAGS)
         return msv_refuse(NO_SUCH_TAG, tag, MSV_TAGS - 1);
-    if (cls->object || cls->instance_size != sizeof(msv_object))
+    if (cls->object || cls->instance_size != sizeof(msv_object) || msv_private_depth(cls))
         return msv_refuse("tagged values have no fields, so they cannot be instances of %s", cls->name);
     const msv_class *holder = *class_of_tag(tag);
     if (holder != &msv_no_class && holder != cls && !is_next_version(cls, holder))
@@ -45,7 +45,7 @@ static bool may_serve(unsigned tag, const msv_class *cls) {
 
 bool msv_set_tag_class(unsigned tag, msv_class *cls) {
     msv_enter();
-    bool allowed = msv_usable(cls) && may_serve(tag, cls);
+    bool allowed = msv_usable(cls) && msv_settle(cls, NULL) && may_serve(tag, cls);
     if (allowed && *class_of_tag(tag) == &msv_no_class)
         PUBLISH(*class_of_tag(tag), cls);
     msv_leave();

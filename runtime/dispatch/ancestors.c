@@ -43,6 +43,11 @@ static bool climb_to_answer(climb *way_up, const msv_selector *selector, const m
  * at intervals, so that using each class of a long chain, in any order, takes time in proportion to its length. */
 const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,
                                            bool *cacheable) {
+    if (msv_is_initialising(cls)) {
+        const msv_method *method = msv_resolve(cls, selector, after, NULL, cacheable);
+        *cacheable = false;
+        return method;
+    }
     climb way_up = {.top = cls};
     ((msv_selector *)selector)->looked_up = true;
     *cacheable = true;

@@ -122,6 +122,8 @@ static inline bool msv_needs_no_call(const msv_method *method) {
 static inline bool msv_is_constant(const msv_method *method) { return msv_origin(method)->flags & MSV_METHOD_CONSTANT; }
 static inline uint64_t msv_accessor_of(const msv_method *method) {
     uint64_t offset = msv_is_constant(method) ? 0 : msv_record_of(method)->shortcut;
+    if (offset >= MSV_PRIVATE_SHORTCUT)
+        offset = *(const msv_offset *)(offset % MSV_PRIVATE_SHORTCUT) + offset / MSV_PRIVATE_SHORTCUT - 1;
     return offset << MSV_ACCESSOR_SHIFT | method->selector->key;
 }
 
@@ -147,6 +149,7 @@ void msv_free_fast_entries(msv_class *cls);
 msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
                               const msv_method *method, bool asked);             /* locked */
 void msv_fill_guard_slot(msv_class *cls, msv_class_slot *ordinary, msv_key key); /* locked */
+void msv_fill_kind_slot(msv_class *cls, msv_key key, bool is_kind);              /* locked */
 void msv_pool_slots(msv_class *cls);                                             /* locked */
 void msv_fill_way(msv_site *site, const msv_reading *reading);
 
@@ -160,8 +163,12 @@ void msv_retire_everywhere(const msv_selector *selector);       /* so that its s
 const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *selector, const msv_method *after,
                                            bool *cacheable);
 
+/* admission.c, locked. It may unlock meanwhile. */
+void msv_admit(const void *receiver);
+
 /* search.c. `after` is the running method of a super send, and `site` has ways to refill; either may be NULL. */
 msv_target msv_reach(void *receiver, const msv_selector *selector, const msv_method *after, msv_site *site);
+void msv_count_lookup(msv_class_slot *slot); /* that had to find the slot with no entry */
 msv_target msv_reach_instead(void *receiver, const msv_method *spent);
 const msv_method *msv_method_for(const void *receiver, const msv_selector *selector, const msv_method *after);
 

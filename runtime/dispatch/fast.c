@@ -20,7 +20,7 @@ void msv_fill_fast_entries(msv_class *cls, const msv_method *method) {
         return;
     }
     if (!table) {
-        table = calloc(MSV_FAST_ENTRIES, sizeof *table);
+        table = msv_calloc(MSV_FAST_ENTRIES, sizeof *table);
         if (!table)
             return;
         if (cls->fast == only_root_dealloc)
@@ -42,6 +42,6 @@ void msv_clear_fast_entries(msv_class *cls, const msv_selector *selector) {
 }
 
 void msv_free_fast_entries(msv_class *cls) {
-    free(own_table(cls));
+    msv_free(own_table(cls));
     cls->fast = msv_no_fast_methods;
 }

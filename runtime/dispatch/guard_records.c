@@ -55,20 +55,20 @@ static msv_guard *take_guard(void) {
         spare_guards = spare->node.next;
         return spare;
     }
-    msv_guard *fresh = calloc(1, sizeof *fresh);
+    msv_guard *fresh = msv_calloc(1, sizeof *fresh);
     if (fresh)
         fresh->number = last_number < MSV_NO_GUARD_NUMBER ? ++last_number : MSV_NO_GUARD_NUMBER;
     return fresh;
 }
 
 static void spare_guard(msv_guard *guard) {
-    free(guard->companions);
+    msv_free(guard->companions);
     *guard = (msv_guard){.node.next = spare_guards, .number = guard->number, .key = guard->key};
     spare_guards = &guard->node;
 }
 
 static bool copy_companions(msv_guard *guard, const msv_guard_record *record) {
-    guard->companions = calloc(companions_in(record), sizeof *guard->companions);
+    guard->companions = msv_calloc(companions_in(record), sizeof *guard->companions);
     if (!guard->companions)
         return false;
     guard->companion_count = companions_in(record);

@@ -81,7 +81,7 @@ static void arrange_writing(void) {
 
 static void add_counters(msv_counted_send *site) {
     size_t size = strlen(site->label) + 1;
-    counters *made = site->counters ? NULL : calloc(1, sizeof *made + size);
+    counters *made = site->counters ? NULL : msv_calloc(1, sizeof *made + size);
     if (!made)
         return;
     memcpy(made->label, site->label, size);
@@ -103,7 +103,7 @@ static void count_class(counters *site, const msv_class *cls) {
     }
     if (!*place) {
         size_t size = strlen(cls->name) + 1;
-        *place = calloc(1, sizeof **place + size);
+        *place = msv_calloc(1, sizeof **place + size);
         if (!*place)
             return;
         (*place)->is_meta = is_meta;

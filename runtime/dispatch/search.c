@@ -77,6 +77,8 @@ __attribute__((noinline)) static msv_reading resolve_and_fill(const void *receiv
     msv_reading reading = {.version = MSV_VERSION_RETIRED};
     bool cacheable = false, is_ancestors_class = false;
     msv_enter();
+    if (UNLIKELY(msv_has_class_hooks || msv_has_private_fields))
+        msv_admit(receiver);
     msv_class *cls = msv_isa(receiver);
     if (UNLIKELY(cls == &msv_placeholder_metaclass.cls)) {
         cls = msv_nearest_metaclass((msv_class *)receiver);
@@ -126,7 +128,7 @@ static bool still_stands(const void *receiver, const msv_selector *selector, con
 }
 
 /* Racing senders may lose a count, which only delays the entry. */
-static void count_lookup(msv_class_slot *slot) {
+void msv_count_lookup(msv_class_slot *slot) {
     uint16_t patience = RELAXED(slot->patience);
     if (LIKELY(!patience))
         return;
@@ -150,7 +152,7 @@ MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selec
         if (site && reading.method && reading.version > MSV_VERSION_ABSENT)
             msv_fill_way(site, &reading);
         if (reading.slot)
-            count_lookup(reading.slot);
+            msv_count_lookup(reading.slot);
         if (reading.method || selector->reserved)
             return (msv_target){receiver, reading.method};
         const msv_method *forwarder = msv_method_for(receiver, msv_reserved.forward, NULL);

@@ -35,7 +35,7 @@ static void pool_slot(msv_class_slot *slot) {
 
 static msv_class_slot *take_slot(void) {
     if (!pool) {
-        struct block *block = calloc(1, sizeof *block);
+        struct block *block = msv_calloc(1, sizeof *block);
         if (!block)
             return NULL;
         block->previous = last_block;
@@ -99,6 +99,18 @@ void msv_fill_guard_slot(msv_class *cls, msv_class_slot *ordinary, msv_key key) 
     msv_secure_entry(cls, slot);
     PUBLISH(slot->shown.method, method);
     PUBLISH(slot->shown.version, msv_next_serial());
+    msv_publish_entry(cls, slot);
+}
+
+/* No selector's change bears on a cast, and any method will do for a yes. */
+void msv_fill_kind_slot(msv_class *cls, msv_key key, bool is_kind) {
+    static const msv_selector no_selector;
+    msv_class_slot *slot = slot_for(cls, &no_selector, (msv_question){key, NULL});
+    if (!slot)
+        return;
+    slot->unhandled = !is_kind;
+    PUBLISH(slot->shown.method, msv_reserved.root_dealloc);
+    PUBLISH(slot->shown.version, is_kind ? msv_next_serial() : MSV_VERSION_ABSENT);
     msv_publish_entry(cls, slot);
 }
 

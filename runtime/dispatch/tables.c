@@ -68,7 +68,7 @@ static void add_to_bucket(msv_slot_table *table, msv_class_slot *slot, bool may_
 static bool grow(msv_class *cls, size_t size) {
     if (size > LARGEST_SIZE)
         return false;
-    msv_slot_table *table = malloc(sizeof *table + size * (sizeof(msv_entry) + sizeof(msv_class_slot *)));
+    msv_slot_table *table = msv_malloc(sizeof *table + size * (sizeof(msv_entry) + sizeof(msv_class_slot *)));
     if (!table)
         return false;
     msv_slot_table *old = cls->state->table;
@@ -148,7 +148,7 @@ void msv_free_tables(msv_class *cls) {
     while (cls->state->table) {
         msv_slot_table *table = cls->state->table;
         cls->state->table = table->outgrown;
-        free(table);
+        msv_free(table);
     }
     memset(cls->near_guards, 0, sizeof cls->near_guards);
     cls->mask = 0;

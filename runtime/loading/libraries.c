@@ -25,7 +25,7 @@ static bool load_next_version(msv_library *library, const char *path) {
 
 static msv_library *new_library(unsigned flags) {
     msv_enter();
-    msv_library *library = malloc(sizeof *library);
+    msv_library *library = msv_malloc(sizeof *library);
     if (library)
         *library = (msv_library){.serial = msv_next_serial(), .flags = flags};
     else
@@ -46,7 +46,7 @@ msv_library *msv_library_open(const char *path, unsigned flags) {
     msv_library *library = new_library(flags);
     if (library && load_next_version(library, path))
         return library;
-    free(library);
+    msv_free(library);
     return NULL;
 }
 
@@ -64,7 +64,7 @@ void msv_library_close(msv_library *library) {
     msv_enter();
     msv_switch(library->version, NULL);
     msv_retire_version(library->version);
-    free(library);
+    msv_free(library);
     msv_leave_and_collect();
     msv_unload_idle_versions();
 }

@@ -4,8 +4,8 @@
  * A staged image leaves out what it has for other images, which switch.c adds later. */
 #include "loading.h"
 
-static const unsigned load_order[] = {MSV_RECORD_SELECTOR, MSV_RECORD_GUARD, MSV_RECORD_CLASS,      MSV_RECORD_METHOD,
-                                      MSV_RECORD_MIXINS,   MSV_RECORD_FINAL, MSV_RECORD_CONFORMANCE};
+static const unsigned load_order[] = {MSV_RECORD_SELECTOR, MSV_RECORD_GUARD,  MSV_RECORD_CLASS, MSV_RECORD_PRIVATE,
+                                      MSV_RECORD_METHOD,   MSV_RECORD_MIXINS, MSV_RECORD_FINAL, MSV_RECORD_CONFORMANCE};
 
 static bool program_is_loaded;
 _Thread_local bool msv_is_mapping_a_version;
@@ -60,6 +60,12 @@ static bool load_method(const msv_image *image, msv_method *method) {
            (must_wait(image, msv_record_of(method)->self_class) || msv_load_method(image, method));
 }
 
+static bool load_private_fields(const msv_image *image, const msv_private_record *record) {
+    if (!record->cls->state || !msv_image_contains(image, msv_named(record->cls)->record))
+        return msv_refuse("the private fields of %s must be in the library that defines it", record->cls->name);
+    return msv_add_private_fields(record);
+}
+
 static bool load_mixins(const msv_image *image, const msv_mixins_record *record) {
     if (!is_in_this_runtime(image, record->cls))
         return false;
@@ -105,6 +111,8 @@ static bool load_record(msv_image *image, void *record, unsigned kind) {
         return msv_add_guard(record);
     case MSV_RECORD_CLASS:
         return is_in_this_runtime(image, ((const msv_class_record *)record)->cls->parent) && msv_define_class(record);
+    case MSV_RECORD_PRIVATE:
+        return load_private_fields(image, record);
     case MSV_RECORD_METHOD:
         return load_method(image, record);
     case MSV_RECORD_MIXINS:
@@ -154,7 +162,7 @@ void msv_load(unsigned abi_version, const char *file, void *const *begin, void *
     if (known)
         return;
 
-    msv_image *image = malloc(sizeof *image);
+    msv_image *image = msv_malloc(sizeof *image);
     if (!image)
         msv_fatal("out of memory while loading %s", file);
     *image = (msv_image){.begin = begin, .end = end};

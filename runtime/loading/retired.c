@@ -114,7 +114,7 @@ static bool unload_one(const stack *frames) {
         msv_sweep_retired_methods(&version->image);
     if (version->image.begin == version->image.end) {
         msv_remove_image(&version->image);
-        free(version);
+        msv_free(version);
     }
     msv_leave_and_collect();
     TAKE_TURN();
@@ -129,5 +129,5 @@ void msv_unload_idle_versions(void) {
     _Unwind_Backtrace(note_frame, &frames);
     while (unload_one(&frames)) {
     }
-    free(frames.addresses);
+    msv_free(frames.addresses);
 }

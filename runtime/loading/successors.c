@@ -31,14 +31,19 @@ static msv_reloadable *counterpart_of(const msv_class_record *record, msv_versio
     return NULL;
 }
 
-static bool may_succeed(msv_class *successor, const msv_class *cls, const msv_image *old) {
+static bool have_same_private_fields(msv_class *successor, msv_class *cls) {
+    return msv_settle(cls, NULL) && msv_settle(successor, cls->state->layout) &&
+           msv_has_private_fields_of(cls, successor) && msv_has_private_fields_of(successor, cls);
+}
+
+static bool may_succeed(msv_class *successor, msv_class *cls, const msv_image *old) {
     if (successor->instance_size != cls->instance_size || successor->instance_alignment != cls->instance_alignment ||
         !msv_layout_starts_with(cls->state->layout, successor->state->layout))
         return false;
     for (const msv_class *ancestor = cls->parent; ancestor; ancestor = ancestor->parent)
         if (!msv_image_contains(old, ancestor) && msv_has_finals(ancestor) && !msv_inherits(successor, ancestor))
             return false; /* those may be called directly */
-    return true;
+    return have_same_private_fields(successor, cls);
 }
 
 /* The old code finds the successor through the stand-in, so there is one even if there is no instance yet. */

@@ -35,7 +35,7 @@ static bool is_only_in(const msv_image *image, const msv_image *other, const msv
 
 /* The old version's final methods must not stand in the new one's way. */
 static bool lift_old_methods(attempt *change) {
-    change->old_ranks = malloc((change->old->end - change->old->begin + 1) * sizeof *change->old_ranks);
+    change->old_ranks = msv_malloc((change->old->end - change->old->begin + 1) * sizeof *change->old_ranks);
     if (!change->old_ranks)
         return msv_refuse_memory();
     uint64_t *rank = change->old_ranks;
@@ -81,7 +81,7 @@ static bool make_attempt(msv_version *old, msv_version *next, bool is_trial) {
     bool done = add_new_methods(&change);
     if (!done || is_trial)
         undo(&change);
-    free(change.old_ranks);
+    msv_free(change.old_ranks);
     return done;
 }
 

@@ -174,5 +174,5 @@ void msv_unload(void *const *begin) {
     }
     msv_remove_image(image);
     msv_leave_and_collect();
-    free(image);
+    msv_free(image);
 }

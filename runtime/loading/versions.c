@@ -74,7 +74,8 @@ static msv_version *new_version(const msv_image *image) {
     size_t most_classes = 0;
     EACH_RECORD(const msv_class_record, record, image, MSV_RECORD_CLASS)
     most_classes++;
-    msv_version *version = malloc(sizeof *version + most_classes * sizeof(msv_reloadable) + strlen(image->path) + 1);
+    msv_version *version =
+        msv_malloc(sizeof *version + most_classes * sizeof(msv_reloadable) + strlen(image->path) + 1);
     if (!version)
         return NULL;
     *version = (msv_version){.image = *image};
@@ -86,21 +87,24 @@ static msv_version *new_version(const msv_image *image) {
     return version;
 }
 
-static void make_reloadable(msv_version *version, uint64_t library) {
+static void make_reloadable(msv_version *version) {
     for (msv_reloadable *each = version->classes; each < version->classes + version->class_count; each++) {
         msv_class *cls = each->record->cls;
         msv_named(cls)->reloadable = each;
         cls->flags |= MSV_CLASS_RELOADABLE;
-        msv_name_layout(cls, library);
     }
 }
 
 static bool add_records(msv_version *version, const msv_library *library) {
     msv_list_push(&msv_images, &version->image.node);
     msv_list_push(&msv_watched_images, &version->image.watched);
-    if (!msv_load_records(&version->image) || !msv_try_switch(library->version, version))
+    if (!msv_load_records(&version->image))
         return false;
-    make_reloadable(version, library->serial);
+    for (size_t i = 0; i < version->class_count; i++)
+        msv_name_layout(version->classes[i].record->cls, library->serial);
+    if (!msv_try_switch(library->version, version))
+        return false;
+    make_reloadable(version);
     return true;
 }
 
@@ -118,7 +122,7 @@ static msv_version *accept_image(const msv_image *image, const msv_library *libr
         msv_remove_image(&version->image);
     else
         msv_refuse_memory();
-    free(version);
+    msv_free(version);
     msv_refuse_to_load(image->path);
     msv_leave_and_collect();
     return NULL;

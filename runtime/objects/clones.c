@@ -1,14 +1,13 @@
 /* Prototypes. A clone's class is its prototype's own class, so clones share slots until one gets methods itself.
  * A clone holds one reference to its prototype, which keeps that class alive. */
 #include "objects.h"
-#include <malloc.h>
 
 /* A bytewise copy of what a dealloc releases would be released twice. Any dealloc may reach any of the object's bytes,
  * through a cast or a send. */
 static bool may_clone(msv_class *cls) {
     if (cls->flags & MSV_CLASS_META)
         return msv_refuse("cannot clone the class %s", cls->name);
-    if (cls->instance_size == sizeof(msv_object) && !RELAXED(cls->trailing_bytes))
+    if (cls->instance_size == sizeof(msv_object) && !RELAXED(cls->trailing_bytes) && !msv_private_depth(cls))
         return true;
     for (const msv_method *dealloc = NULL;;) {
         bool cacheable;
@@ -33,21 +32,9 @@ void *msv_clone(void *prototype) {
             return NULL;
     }
 
-    const msv_object *original = prototype;
-    /* Only the allocator knows how many trailing bytes there are. */
-    size_t size = msv_is_on_heap(original) ? malloc_usable_size(prototype) : cls->instance_size;
-    msv_object *clone = msv_aligned(size, cls->instance_alignment);
-    if (!clone)
-        return NULL;
-    memcpy(clone + 1, original + 1, size - sizeof *clone);
-    msv_adopt(clone, cls);
-    msv_retain(prototype);
-    if (UNLIKELY(cls->flags & MSV_CLASS_WATCHED)) {
-        msv_enter();
-        msv_count_clone(cls, 1);
-        msv_leave();
-    }
-    msv_run_cloned(clone);
+    msv_object *clone = msv_make(cls, msv_size_of(prototype), prototype);
+    if (clone)
+        msv_run_cloned(clone);
     return clone;
 }
 

@@ -1,6 +1,15 @@
 /* Taking classes away: when their library or their object goes, or when they have been disposed of and nothing holds them. */
 #include "objects.h"
 
+static void release(void *object) { msv_release(object); }
+
+/* The reference becomes the context of a record that is dead from the start. */
+void msv_release_unlocked(void *object) {
+    msv_method *keeper = msv_add_keeper(MSV_CLASS(msv_object), object, release);
+    if (keeper)
+        msv_forget_method(keeper);
+}
+
 static void dismantle(msv_class *cls) {
     msv_class_state *state = cls->state;
     msv_remove_all_branches(cls);
@@ -17,19 +26,22 @@ static void dismantle(msv_class *cls) {
 
 void msv_free_hidden_class(msv_class *cls) {
     dismantle(cls);
-    free(cls);
+    msv_free(cls);
 }
 
 void msv_withdraw_class(msv_class *cls) {
     msv_named_state *named = msv_named(cls);
     msv_pass_tags_on(cls, &msv_no_class);
     msv_unlist_class(cls);
+    msv_remove_private_fields(cls);
     dismantle(cls);
     if (!msv_lacks_metaclass(cls))
         msv_free_hidden_class(cls->base.isa);
     cls->base.isa = MSV_CLASS(msv_class);
+    cls->storage = MSV_STORAGE_UNKNOWN;
+    cls->progress = 0;
     cls->state = NULL;
-    free(named);
+    msv_free(named);
 }
 
 /* Withdrawing a class may let go of its parent. The destructors of contexts are user code, so they run unlocked. */

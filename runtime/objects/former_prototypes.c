@@ -41,7 +41,7 @@ static bool add_hold(msv_class *heir, msv_class *cls) {
         return true;
     EACH_HOLD(each, by_both, hash_of_both(heir, cls), each->heir == heir && each->cls == cls)
     return true;
-    hold *added = malloc(sizeof *added);
+    hold *added = msv_malloc(sizeof *added);
     if (!added)
         return false;
     *added = (hold){.heir = heir, .cls = cls};
@@ -81,7 +81,7 @@ static void remove_hold(hold *removed) {
     msv_table_remove(&by_class, &removed->by_class);
     msv_table_remove(&by_heir, &removed->by_heir);
     msv_table_remove(&by_both, &removed->by_both);
-    free(removed);
+    msv_free(removed);
     free_if_unneeded(cls);
 }
 

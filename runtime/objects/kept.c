@@ -2,7 +2,6 @@
  * The value's type does not say whether its words are objects' addresses, so none can be retained. Instead each last
  * release looks here while any value is being kept, and gives its reference to a word that points into the object. */
 #include "objects.h"
-#include <malloc.h>
 
 typedef struct {
     msv_link node;
@@ -54,11 +53,11 @@ static void release_targets(kept_value *kept) {
         return;
     for (size_t i = 0; i < kept->count; i++)
         msv_release(kept->targets[i].object);
-    free(kept);
+    msv_free(kept);
 }
 
 static void keep(const void *value, size_t count) {
-    kept_value *kept = malloc(sizeof *kept + count * sizeof kept->targets[0]);
+    kept_value *kept = msv_malloc(sizeof *kept + count * sizeof kept->targets[0]);
     if (!kept) {
         msv_refuse_memory();
         return;
@@ -91,11 +90,12 @@ void msv_stop_keeping(const void *value) {
 }
 
 static bool give_to_keeper(msv_object *object) {
-    size_t size = malloc_usable_size(object);
+    size_t lead = msv_has_preamble(object) ? msv_lead_of(*msv_preamble_of(object)) : 0;
+    uintptr_t start = (uintptr_t)object - lead, size = lead + msv_size_of(object);
     EACH_NODE (node, kept_values) {
         kept_value *kept = ITEM_OF(node, kept_value);
         for (size_t i = 0; i < kept->count; i++)
-            if (kept->targets[i].word - (uintptr_t)object < size) {
+            if (kept->targets[i].word - start < size) {
                 kept->targets[i].object = object;
                 return true;
             }

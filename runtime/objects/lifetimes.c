@@ -80,9 +80,25 @@ static inline const msv_method *chained_method(msv_object *object, const msv_sel
     return UNLIKELY(reading.version == MSV_VERSION_RETIRED) ? chained_slowly(object, selector, after) : reading.method;
 }
 
-/* Each method stays pinned until the next one is, since its record says where the chain goes on. */
+/* The first class in an object's order that was initialised, or the last that was not. */
+typedef struct {
+    const msv_class *cls;
+    bool was_initialised;
+} boundary;
+
+static bool was_initialised(msv_object *object, const msv_class *cls, const boundary *last) {
+    if (cls == last->cls)
+        return last->was_initialised;
+    msv_enter();
+    msv_order order = msv_order_of(object->isa);
+    bool comes_after = msv_skip_past(&order, last->cls) && msv_skip_past(&order, cls);
+    msv_leave();
+    return comes_after;
+}
+
+/* Each method stays pinned until the next one is, since its record says where the chain goes on. `only` may be NULL. */
 MSV_CALLS_METHODS __attribute__((noinline)) static void
-finish_gated_chain(msv_object *object, const msv_selector *selector, const msv_method *last_run) {
+finish_gated_chain(msv_object *object, const msv_selector *selector, const msv_method *last_run, const boundary *only) {
     PIN(pin);
     for (;;) {
         const msv_method *method = chained_method(object, selector, last_run);
@@ -93,7 +109,8 @@ finish_gated_chain(msv_object *object, const msv_selector *selector, const msv_m
             continue;
         msv_unpin(&pin);
         pin = next_pin;
-        ((msv_signature_dealloc *)msv_body_of(method))(object, method);
+        if (!only || was_initialised(object, method->owner, only))
+            ((msv_signature_dealloc *)msv_body_of(method))(object, method);
         last_run = method;
     }
 }
@@ -105,7 +122,7 @@ MSV_CALLS_METHODS __attribute__((always_inline)) static inline void run_chain(ms
         method = chained_method(object, selector, NULL);
     while (method && method != msv_reserved.root_dealloc) {
         if (UNLIKELY(msv_is_gated(method))) {
-            finish_gated_chain(object, selector, last_run);
+            finish_gated_chain(object, selector, last_run, NULL);
             return;
         }
         msv_announce_acquire(&method->code);
@@ -142,7 +159,7 @@ __attribute__((always_inline)) static inline void finalise(msv_object *object) {
         shed_hidden_classes(object);
 }
 
-__attribute__((noinline)) static void let_go_of_class(msv_class *cls) {
+__attribute__((noinline)) void msv_let_go_of_class(msv_class *cls) {
     if (msv_let_go_quickly(cls))
         return;
     msv_enter();
@@ -155,10 +172,13 @@ static inline void discard(msv_object *object) {
     uint32_t count = ACQUIRE(object->count);
     if (count / MSV_COUNT_ONE != 1)
         msv_fatal("an object was retained during its dealloc, and not released");
-    if (UNLIKELY(object->isa->flags & MSV_CLASS_ALLOCATED))
-        let_go_of_class(object->isa);
-    if (count & MSV_COUNT_HEAP)
+    msv_class *cls = object->isa;
+    if ((count & (MSV_COUNT_HEAP | MSV_COUNT_PREAMBLE)) == MSV_COUNT_HEAP)
         free(object);
+    else if (count & MSV_COUNT_PREAMBLE)
+        msv_give_block_back(object);
+    if (UNLIKELY(cls->flags & MSV_CLASS_ALLOCATED))
+        msv_let_go_of_class(cls);
 }
 
 /* Deaths nested too deeply wait, so that a long chain needs no long stack. */
@@ -166,7 +186,7 @@ __attribute__((noinline)) static bool postpone(msv_object *object) {
     object_list *list = &deaths.postponed;
     if (list->count == list->capacity) {
         size_t capacity = list->capacity ? 2 * list->capacity : MAX_NESTED_DEATHS;
-        msv_object **objects = reallocarray(list->objects, capacity, sizeof *objects);
+        msv_object **objects = msv_enlarge(list->objects, list->count * sizeof *objects, capacity * sizeof *objects);
         if (!objects)
             return false;
         list->objects = objects;
@@ -187,7 +207,7 @@ __attribute__((noinline)) static void finish_postponed(void) {
         deaths.postponed = (object_list){0};
         for (size_t i = 0; i < finished.count; i++)
             discard(finished.objects[i]);
-        free(finished.objects);
+        msv_free(finished.objects);
     }
 }
 
@@ -241,8 +261,39 @@ void msv_release(const void *reference) {
     msv_object *object = (msv_object *)reference;
     /* No other thread can be changing a count of one, unless through a weak reference. */
     uint32_t count = ACQUIRE(object->count);
-    if (count != (MSV_COUNT_ONE | MSV_COUNT_HEAP))
+    if (count > (MSV_COUNT_ONE | MSV_COUNT_HEAP | MSV_COUNT_PREAMBLE))
         count = add_to_count(object, count, -MSV_COUNT_ONE);
     if (count < 2 * MSV_COUNT_ONE)
         end_life(object, count & COUNT_FLAGS);
+}
+
+/* Whoever still has a reference keeps an object that has no methods and no fields. */
+static void leave_as_bare_object(msv_object *object) {
+    msv_class *cls = object->isa;
+    PUBLISH(object->isa, MSV_CLASS(msv_object));
+    if (cls->flags & MSV_CLASS_ALLOCATED)
+        msv_let_go_of_class(cls);
+    __atomic_fetch_and(&object->count, ~MSV_COUNT_DYING, __ATOMIC_RELAXED);
+    msv_release(object);
+}
+
+void msv_abandon(void *fresh, const msv_class *succeeded, const msv_class *failed) {
+    msv_object *object = fresh;
+    if (!MSV_IS_POINTER(object) || msv_is_immortal(object))
+        return;
+    if (__atomic_fetch_or(&object->count, MSV_COUNT_DYING, __ATOMIC_ACQ_REL) & MSV_COUNT_WEAK) {
+        msv_enter();
+        msv_clear_weak(object);
+        msv_leave();
+    }
+    if (succeeded) {
+        boundary last = failed && failed != succeeded ? (boundary){failed, false} : (boundary){succeeded, true};
+        finish_gated_chain(object, msv_reserved.dealloc, NULL, &last);
+    }
+    if (object->isa->object)
+        shed_hidden_classes(object);
+    if (ACQUIRE(object->count) / MSV_COUNT_ONE == 1)
+        discard(object);
+    else
+        leave_as_bare_object(object);
 }

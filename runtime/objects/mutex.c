@@ -67,7 +67,7 @@ static bool push_overflow(const msv_object *object) {
     msv_enter();
     overflow *extra = overflow_of(object);
     if (!extra) {
-        extra = calloc(1, sizeof *extra);
+        extra = msv_calloc(1, sizeof *extra);
         if (extra) {
             extra->object = object;
             msv_table_add(&overflows, &extra->node, msv_hash_address(object));
@@ -84,7 +84,7 @@ static bool pop_overflow(const msv_object *object) {
     bool found = extra != NULL;
     if (extra && --extra->depth == 0) {
         msv_table_remove(&overflows, &extra->node);
-        free(extra);
+        msv_free(extra);
     }
     msv_leave();
     return found;

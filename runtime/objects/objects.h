@@ -6,12 +6,13 @@
 
 #pragma GCC visibility push(hidden)
 
-/* Locked. Some object that is not on the heap has an own class or a weak reference. */
+/* Locked. Some object that is not a block of malloc's has an own class or a weak reference. */
 extern bool msv_static_objects_known;
 
 /* disposal.c, all locked. Whoever may have let go of a class or dropped a method unlocks with msv_leave_and_collect. */
 static inline bool msv_has_garbage(void) { return msv_unheld_classes || msv_dead_methods; }
 void msv_leave_and_collect(void);
+void msv_release_unlocked(void *object);    /* as the lock is released; with no memory, never */
 void msv_withdraw_class(msv_class *cls);    /* nothing may inherit from it */
 void msv_free_hidden_class(msv_class *cls); /* likewise */
 
@@ -33,7 +34,27 @@ extern const msv_method *msv_skippable_dealloc; /* the root's, or none while eve
 void msv_update_skippable_dealloc(void);        /* locked */
 bool msv_keep_if_wanted(msv_object *object, uint32_t flags);
 
+/* storage.c. A class's `storage` is one of these or MSV_STORAGE_PLAIN. It is cleared when a change may bear on it. */
+enum { MSV_STORAGE_UNKNOWN, MSV_STORAGE_MALLOC = MSV_STORAGE_PLAIN + 1, MSV_STORAGE_PREAMBLE, MSV_STORAGE_ALLOCATOR };
+typedef struct {
+    msv_node node;
+    msv_object *object;
+    msv_class *lender; /* of its deallocator; held */
+} msv_listed_object;
+extern msv_table msv_listed_objects;               /* locked */
+void msv_unlist_object(msv_listed_object *listed); /* locked */
+uint8_t msv_choose_storage(msv_class *cls);        /* readies it for instances; MSV_STORAGE_UNKNOWN after a refusal */
+msv_object *msv_take_block(msv_class *cls, uint8_t storage, size_t size); /* with a preamble, and nothing else set */
+void msv_give_block_back(msv_object *object);
+size_t msv_size_of(msv_object *object); /* from its header on */
+static inline msv_preamble *msv_preamble_of(msv_object *object) { return (msv_preamble *)object - 1; }
+static inline size_t msv_lead_of(msv_preamble preamble) { return (size_t)preamble.lead_units * MSV_MALLOC_ALIGNMENT; }
+
+/* objects.c. The instance is a copy of `original`, of that one's size, or else zeroed. */
+void *msv_make(msv_class *cls, size_t size, const msv_object *original);
+
 /* lifetimes.c */
+void msv_let_go_of_class(msv_class *cls); /* a created one */
 void msv_run_cloned(msv_object *clone);
 bool msv_try_retain(msv_object *object);
 
@@ -45,7 +66,9 @@ void msv_clear_weak_between(uintptr_t low, uintptr_t high);
 #define MSV_COUNT_SETTLED (MSV_COUNT_LIMIT / 2 + MSV_COUNT_IMMORTAL / 2)
 static inline bool msv_is_immortal(const msv_object *object) { return RELAXED(object->count) >= MSV_COUNT_SETTLED; }
 
-static inline bool msv_is_on_heap(const msv_object *object) { return RELAXED(object->count) & MSV_COUNT_HEAP; }
+static inline bool msv_is_from_malloc(const msv_object *object) {
+    return (RELAXED(object->count) & (MSV_COUNT_HEAP | MSV_COUNT_PREAMBLE)) == MSV_COUNT_HEAP;
+}
 
 #pragma GCC visibility pop
 

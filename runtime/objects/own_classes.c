@@ -19,12 +19,14 @@ static msv_class *make_own_class(msv_object *object) {
         return cls; /* another thread came first */
     if (cls->flags & MSV_CLASS_META)
         return metaclass_of((msv_class *)object);
-    msv_class *own = msv_usable(cls) ? msv_new_hidden_class(object, cls, cls->name) : NULL;
+    if (!msv_usable(cls) || !msv_settle(cls, NULL))
+        return NULL;
+    msv_class *own = msv_new_hidden_class(object, cls, cls->name);
     if (!own) {
         msv_refuse_memory();
         return NULL;
     }
-    msv_static_objects_known |= !msv_is_on_heap(object);
+    msv_static_objects_known |= !msv_is_from_malloc(object);
     if (msv_note_use(object))
         own->flags |= MSV_CLASS_WATCHED;
     if (cls->flags & MSV_CLASS_WATCHED)

@@ -56,7 +56,7 @@ static weak_cell *join_cell(msv_object *object) {
         cell->target = object;
         msv_table_add(&cells, &cell->node, msv_hash_address(object));
         msv_note_use(object);
-        msv_static_objects_known |= MSV_IS_POINTER(object) && !msv_is_on_heap(object);
+        msv_static_objects_known |= MSV_IS_POINTER(object) && !msv_is_from_malloc(object);
         if (MSV_IS_POINTER(object) && !msv_is_immortal(object))
             __atomic_fetch_or(&object->count, MSV_COUNT_WEAK, __ATOMIC_RELAXED);
     }
@@ -71,7 +71,7 @@ static void leave_cell(weak_cell *cell) {
     if (cell->target)
         msv_table_remove(&cells, &cell->node);
     wait_for_loads_from(cell);
-    free(cell);
+    msv_free(cell);
 }
 
 bool msv_weak_store(msv_weak *weak, void *object) {

@@ -13,12 +13,12 @@ static void push(msv_node **bucket, msv_node *node) {
 
 static void free_buckets(const msv_table *table) {
     if (table->mask)
-        free(table->buckets);
+        msv_free(table->buckets);
 }
 
 __attribute__((noinline)) static void grow(msv_table *table) {
     uint32_t size = table->mask ? 2 * (table->mask + 1) : 2 * MOST_IN_ONLY_BUCKET;
-    msv_node **buckets = calloc(size, sizeof *buckets);
+    msv_node **buckets = msv_calloc(size, sizeof *buckets);
     if (!buckets)
         return;
     for (size_t i = 0; i <= table->mask; i++)

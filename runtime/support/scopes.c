@@ -54,6 +54,6 @@ uint64_t msv_oldest_scope(void) {
     if (has_lost_a_scope || !msv_take_census(&scopes, MSV_SCOPES))
         return BEFORE_ANY_WITHDRAWAL;
     uint64_t oldest = scopes.count ? scopes.words[0] : UINT64_MAX;
-    free(scopes.words);
+    msv_free(scopes.words);
     return oldest;
 }

@@ -199,17 +199,36 @@ static inline void msv_mark_in_use(msv_image *image) {
 
 enum { MSV_MALLOC_ALIGNMENT = 16 };
 
+/* heap.c. The runtime takes all its memory through these. */
+#pragma GCC visibility push(default)
+extern const msv_heap msv_process_heap __attribute__((weak));
+#pragma GCC visibility pop
+static inline bool msv_heap_is_redirected(void) { return UNLIKELY(&msv_process_heap); }
+void *msv_calloc(size_t count, size_t size);
+void *msv_enlarge(void *block, size_t size, size_t new_size); /* NULL leaves the block as it was */
+
 static inline void *msv_aligned(size_t size, size_t alignment) {
+    if (msv_heap_is_redirected())
+        return msv_process_heap.allocate(size, alignment > MSV_MALLOC_ALIGNMENT ? alignment : MSV_MALLOC_ALIGNMENT);
     if (LIKELY(alignment <= MSV_MALLOC_ALIGNMENT))
         return malloc(size);
     void *storage;
     return posix_memalign(&storage, alignment, size) == 0 ? storage : NULL;
 }
 
+static inline void *msv_malloc(size_t size) { return msv_aligned(size, MSV_MALLOC_ALIGNMENT); }
+
+static inline void msv_free(void *block) {
+    if (!msv_heap_is_redirected())
+        free(block);
+    else if (block)
+        msv_process_heap.deallocate(block);
+}
+
 /* For what comes and goes often. glibc's calloc passes by its per-thread cache, and compilers turn a malloc and a memset
  * back into calloc. */
 static inline void *msv_zeroed(size_t size) {
-    void *block = malloc(size);
+    void *block = msv_malloc(size);
     if (block)
         explicit_bzero(block, size);
     return block;

@@ -175,7 +175,7 @@ bool msv_take_census(msv_census *census, msv_ring_kind kind) {
     *census = (msv_census){.searched = count_words(kind)};
     if (!census->searched)
         return true;
-    census->words = fence_other_threads(kind) ? malloc(census->searched * sizeof *census->words) : NULL;
+    census->words = fence_other_threads(kind) ? msv_malloc(census->searched * sizeof *census->words) : NULL;
     if (!census->words)
         return false;
     for (const msv_thread *thread = msv_threads; thread; thread = thread->next)

@@ -56,7 +56,7 @@ static void add(answer_table *table, entry added) {
 
 static bool grow(void) {
     size_t size = newest ? 2 * newest->size : FIRST_SIZE;
-    answer_table *larger = size <= LARGEST_SIZE ? calloc(1, sizeof *larger + size * sizeof(entry)) : NULL;
+    answer_table *larger = size <= LARGEST_SIZE ? msv_calloc(1, sizeof *larger + size * sizeof(entry)) : NULL;
     if (!larger)
         return false;
     larger->outgrown = newest;

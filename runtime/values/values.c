@@ -28,14 +28,14 @@ msv_held msv_hold_copy(const msv_type *type, const void *value) {
     void *storage = allocate_for(type);
     if (storage && msv_copy_value(type, storage, value))
         return msv_hold_pointer(type, storage);
-    free(storage);
+    msv_free(storage);
     return (msv_held){0};
 }
 
 void msv_drop_content(const msv_type *type, void *content) {
     msv_destroy_value(type, content);
     if (type->flags & MSV_TYPE_ON_HEAP)
-        free(content);
+        msv_free(content);
 }
 
 void msv_empty_call(const char *name) { msv_fatal("%s was called on an empty existential", name); }

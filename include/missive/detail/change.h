@@ -13,7 +13,7 @@ MSV_INLINE msv_implementation msv_with_gate(msv_implementation implementation, m
     const void *msv_kept __attribute__((cleanup(msv_stop_keeping_if_kept), unused)) = \
         MSV_MAY_HOLD_POINTERS(__typeof__(value)) ? msv_keep_targets(&(value), sizeof(value)) : NULL
 #define MSV_MAY_HOLD_POINTERS(T) \
-    (MSV_KIND_OF(T) == MSV_KIND_POINTER || (MSV_IS_AGGREGATE(T) && __alignof__(T) >= __alignof__(void *)))
+    (MSV_KIND_BY_CLASS(T) == MSV_KIND_POINTER || (MSV_IS_AGGREGATE(T) && __alignof__(T) >= __alignof__(void *)))
 MSV_API const void *msv_keep_targets(const void *value, size_t size);
 MSV_API void msv_stop_keeping(const void *value);
 MSV_INLINE void msv_stop_keeping_if_kept(const void **kept) {

@@ -13,7 +13,7 @@
 #endif
 #define MSV_CLASS_INITIALISER(name, Instance, parent, flags)                                         \
     {MSV_HEADER(MSV_CLASS(msv_class), MSV_COUNT_IMMORTAL), msv_no_entries, 0, __alignof__(Instance), \
-     msv_no_fast_methods, {0}, NULL, NULL, parent, name, sizeof(Instance), flags, 0, false, false}
+     msv_no_fast_methods, {0}, NULL, NULL, parent, name, sizeof(Instance), flags, 0, 0, 0, false, false}
 #define MSV_METHOD_INITIALISER(kind, flags, code, declaration, self_class, self_size) \
     {{MSV_TAG(kind), flags, (msv_code)code, 0, NULL, NULL, NULL, 0, {NULL, NULL, 0}}, \
      declaration, self_class, self_size, NULL, 0}

@@ -32,6 +32,8 @@
 #define MSV_KIND_OF_RESULT(T, Passed)                                                                          \
     _Generic((T *)0, void *: MSV_KIND_VOID, _Bool *: MSV_KIND_BOOL, long double *: MSV_KIND_LONG_DOUBLE,       \
              char *: MSV_KIND_OF_CHAR, signed char *: MSV_KIND_NARROW_SIGNED, short *: MSV_KIND_NARROW_SIGNED, \
+             int *: MSV_KIND_WIDE_SIGNED, long *: MSV_KIND_WIDE_SIGNED, long long *: MSV_KIND_WIDE_SIGNED,     \
+             __int128_t *: MSV_KIND_WIDE_SIGNED, char **: MSV_KIND_STRING, const char **: MSV_KIND_STRING,     \
              default: MSV_KIND_BY_CLASS(Passed))
 // clang-format on
 

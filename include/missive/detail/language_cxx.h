@@ -46,6 +46,12 @@ constexpr int msv_kind_of(long double *, int) { return MSV_KIND_LONG_DOUBLE; }
 constexpr int msv_kind_of(char *, int) { return MSV_KIND_OF_CHAR; }
 constexpr int msv_kind_of(signed char *, int) { return MSV_KIND_NARROW_SIGNED; }
 constexpr int msv_kind_of(short *, int) { return MSV_KIND_NARROW_SIGNED; }
+constexpr int msv_kind_of(int *, int) { return MSV_KIND_WIDE_SIGNED; }
+constexpr int msv_kind_of(long *, int) { return MSV_KIND_WIDE_SIGNED; }
+constexpr int msv_kind_of(long long *, int) { return MSV_KIND_WIDE_SIGNED; }
+constexpr int msv_kind_of(__int128_t *, int) { return MSV_KIND_WIDE_SIGNED; }
+constexpr int msv_kind_of(char **, int) { return MSV_KIND_STRING; }
+constexpr int msv_kind_of(const char **, int) { return MSV_KIND_STRING; }
 
 template <class T> struct msv_box { T content; };
 

@@ -10,6 +10,7 @@
 
 /* Sends. */
 #define MSV_NAME_CLASS_PREFIX "msv_cls_"
+#define MSV_NAME_OFFSET_PREFIX "msv_offset_of_" /* a class's private fields */
 #define MSV_NAME_ROOT_CLASS "msv_object"
 #define MSV_NAME_RECEIVER_PREFIX "msv_receiver." /* then the symbol of the receiver's static class */
 #define MSV_NAME_SUPER "msv_super"               /* is in the name of whatever makes a super send's site */

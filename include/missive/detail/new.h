@@ -2,37 +2,69 @@
 #ifndef MISSIVE_DETAIL_NEW_H
 #define MISSIVE_DETAIL_NEW_H
 
-/* Storage for an instance, and the step that makes it one. The storage is not zeroed. `size` is the struct's as this
- * file sees it: if that is not the class's, the program stops. */
-MSV_API void *msv_allocate(size_t size, const msv_class *cls) __attribute__((malloc));
-MSV_API msv_class *msv_hold_stand_in(msv_class *cls) __attribute__((nothrow));
-MSV_INLINE void *msv_adopt(void *storage, msv_class *cls) {
-    if (__builtin_expect(cls->flags & MSV_CLASS_RELOADABLE, 0))
-        cls = msv_hold_stand_in(cls);
-    msv_object header = MSV_HEADER(cls, MSV_COUNT_ONE | MSV_COUNT_HEAP);
+/* A plain class's instance is a block of malloc's, which is not zeroed, with a constant header. The runtime makes any other
+ * whole, and zeroed. `size` is the struct's as this file sees it: if that is not the class's, the
+ * program stops. */
+MSV_API void *msv_plain_storage(size_t size, const msv_class *cls) __attribute__((malloc));
+MSV_API void *msv_new_of_size(msv_class *cls, size_t size);
+MSV_INLINE bool msv_is_plain(const msv_class *cls) {
+    return MSV_LIKELY(MSV_ACQUIRE(cls->storage) == MSV_STORAGE_PLAIN);
+}
+
+MSV_INLINE void *msv_set_header(void *storage, msv_class *isa, uint32_t count) {
+    msv_object header = MSV_HEADER(isa, count);
     return __builtin_memcpy(storage, &header, sizeof header);
 }
+MSV_INLINE void *msv_adopt(void *storage, msv_class *cls) {
+    return msv_set_header(storage, cls, MSV_COUNT_ONE | MSV_COUNT_HEAP);
+}
+
+/* For a struct that is built in place, over its header. */
+typedef struct {
+    void *storage; /* or NULL */
+    msv_class *isa;
+    uint32_t count;
+} msv_birth;
+MSV_INLINE msv_birth msv_begin_birth(msv_class *cls, size_t size) {
+    msv_birth birth = {NULL, cls, MSV_COUNT_ONE | MSV_COUNT_HEAP};
+    if (msv_is_plain(cls)) {
+        birth.storage = msv_plain_storage(size, cls);
+        return birth;
+    }
+    birth.storage = msv_new_of_size(cls, size);
+    if (birth.storage) {
+        birth.isa = ((msv_object *)birth.storage)->isa;
+        birth.count = ((msv_object *)birth.storage)->count;
+    }
+    return birth;
+}
+MSV_INLINE void *msv_end_birth(msv_birth birth) {
+    return birth.storage ? msv_set_header(birth.storage, birth.isa, birth.count) : NULL;
+}
+
+/* Ends an object that could not be initialised. construct.h says what the classes are. */
+MSV_API void msv_abandon(void *object, const msv_class *succeeded, const msv_class *failed) __attribute__((cold));
 
 // clang-format off
 #ifdef __cplusplus
-struct msv_instance_of { const msv_class *cls; };
 extern "C++" {
-inline void *operator new(size_t size, msv_instance_of wanted) noexcept {
-    void *storage = msv_allocate(size, wanted.cls);
-    return storage ? __builtin_memset(storage, 0, size) : storage;
+inline void *operator new(size_t size, msv_birth birth) noexcept {
+    return birth.storage ? __builtin_memset(birth.storage, 0, size) : birth.storage;
 }
-inline void operator delete(void *storage, msv_instance_of) noexcept { __builtin_free(storage); } /* after a throw */
+inline void operator delete(void *storage, msv_birth birth) noexcept { /* after a throw */
+    msv_object header = MSV_HEADER(birth.isa, birth.count);
+    msv_abandon(__builtin_memcpy(storage, &header, sizeof header), NULL, NULL);
+}
 }
 
-#define MSV_NEW_(fresh, Class, ...)                                                  \
-    __extension__({                                                                  \
-        _Pragma("GCC diagnostic push")                                               \
-        _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")           \
-        Class *fresh = ::new (msv_instance_of{MSV_CLASS(Class)}) Class{__VA_ARGS__}; \
-        _Pragma("GCC diagnostic pop")                                                \
-        if (fresh)                                                                   \
-            msv_adopt(fresh, MSV_CLASS(Class));                                      \
-        fresh;                                                                       \
+#define MSV_NEW_(fresh, Class, ...)                                         \
+    __extension__({                                                         \
+        msv_birth fresh = msv_begin_birth(MSV_CLASS(Class), sizeof(Class)); \
+        _Pragma("GCC diagnostic push")                                      \
+        _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")  \
+        fresh.storage = ::new (fresh) Class{__VA_ARGS__};                   \
+        _Pragma("GCC diagnostic pop")                                       \
+        static_cast<Class *>(msv_end_birth(fresh));                         \
     })
 #else
 /* With no initialisers, the storage is just zeroed. Otherwise the struct is made as a literal, on the stack, and copied.
@@ -51,10 +83,12 @@ inline void operator delete(void *storage, msv_instance_of) noexcept { __builtin
 #define MSV_NEW_FROM(fresh, Class, Fields, ...)                                                               \
     __builtin_choose_expr(sizeof(Fields) > 4096,                                                              \
         ({                                                                                                    \
-            union { struct { Fields fields[1]; } box; } *fresh = msv_allocate(sizeof(Fields), MSV_CLASS(Class)); \
-            if (fresh)                                                                                        \
-                *fresh = (__typeof__(*fresh))(__typeof__(fresh->box)){{{__VA_ARGS__}}};                       \
-            fresh ? msv_adopt(fresh, MSV_CLASS(Class)) : NULL;                                                \
+            typedef union { struct { Fields fields[1]; } box; } MSV_JOIN(fresh, _box);                        \
+            msv_birth fresh = msv_begin_birth(MSV_CLASS(Class), sizeof(Fields));                              \
+            if (fresh.storage)                                                                                \
+                *(MSV_JOIN(fresh, _box) *)fresh.storage =                                                     \
+                    (MSV_JOIN(fresh, _box))(__typeof__(((MSV_JOIN(fresh, _box) *)0)->box)){{{__VA_ARGS__}}};  \
+            msv_end_birth(fresh);                                                                             \
         }),                                                                                                   \
         MSV_NEW_COPY(Class, Fields, __VA_ARGS__))
 #else
@@ -67,12 +101,20 @@ inline void operator delete(void *storage, msv_instance_of) noexcept { __builtin
 // clang-format on
 
 MSV_INLINE void *msv_new_zeroed(msv_class *cls, size_t size) {
-    void *storage = msv_allocate(size, cls);
+    if (!msv_is_plain(cls))
+        return msv_new_of_size(cls, size);
+    void *storage = msv_plain_storage(size, cls);
     return storage ? msv_adopt(__builtin_memset(storage, 0, size), cls) : NULL;
 }
 MSV_INLINE void *msv_new_copy(msv_class *cls, const void *fields, size_t size) {
-    void *storage = msv_allocate(size, cls);
-    return storage ? msv_adopt(__builtin_memcpy(storage, fields, size), cls) : NULL;
+    if (msv_is_plain(cls)) {
+        void *storage = msv_plain_storage(size, cls);
+        return storage ? msv_adopt(__builtin_memcpy(storage, fields, size), cls) : NULL;
+    }
+    msv_object *object = (msv_object *)msv_new_of_size(cls, size);
+    if (object)
+        __builtin_memcpy(object + 1, (const msv_object *)fields + 1, size - sizeof *object);
+    return object;
 }
 #endif
 

@@ -1,0 +1,166 @@
+/* The storage of instances that are not simply a block of malloc's.
+ *     [ deallocator ] ... [ private fields ] [ preamble ] [ header, public fields, trailing bytes ]
+ * - An instance has a preamble, and MSV_COUNT_PREAMBLE, if it has private fields or its block is not from malloc. It then needs no
+ *   class to find its block or its size, so a change of class or allocator does it no harm.
+ * - Only a block from a class's own allocator starts with a deallocator: the method that is to take it back.
+ * - Such an instance may be dropped with its arena. If it holds a class or a prototype, it is listed, so that it can let go of them. */
+#include "objects.h"
+#include <malloc.h>
+
+msv_table msv_listed_objects;
+
+static msv_class *class_that_has(const msv_method *class_method) {
+    return class_method->owner->object ? class_method->owner->object : class_method->owner;
+}
+
+/* ---- Choosing ---- */
+
+static bool has_own_allocator(msv_class *cls) {
+    if (!msv_has_class_hooks)
+        return false;
+    bool cacheable;
+    msv_class *metaclass = msv_nearest_metaclass(cls);
+    return msv_resolve_by_ancestors(metaclass, msv_reserved.allocate, NULL, &cacheable)->owner !=
+               MSV_CLASS(msv_class) ||
+           msv_resolve_by_ancestors(metaclass, msv_reserved.deallocate, NULL, &cacheable)->owner !=
+               MSV_CLASS(msv_class);
+}
+
+static uint8_t storage_for(msv_class *cls) {
+    if (has_own_allocator(msv_visible(cls)))
+        return MSV_STORAGE_ALLOCATOR;
+    if (msv_private_depth(cls) || msv_heap_is_redirected())
+        return MSV_STORAGE_PREAMBLE;
+    bool is_plain =
+        cls->instance_alignment <= MSV_MALLOC_ALIGNMENT && !(cls->flags & (MSV_CLASS_RELOADABLE | MSV_CLASS_OWN));
+    return is_plain ? MSV_STORAGE_PLAIN : MSV_STORAGE_MALLOC;
+}
+
+/* While an initialiser is unfinished the choice is not kept, so that other threads come here too. */
+uint8_t msv_choose_storage(msv_class *cls) {
+    uint8_t storage = MSV_STORAGE_UNKNOWN;
+    msv_enter();
+    bool is_usable = msv_usable(cls);
+    if (is_usable && msv_has_class_hooks)
+        msv_initialise_class(cls);
+    if (is_usable && msv_settle(cls, NULL))
+        storage = storage_for(cls);
+    if (is_usable && !msv_is_initialising(cls))
+        PUBLISH(cls->storage, storage);
+    msv_leave();
+    return storage;
+}
+
+/* ---- Listing ---- */
+
+static bool list_object(msv_object *object, msv_class *lender) {
+    msv_enter();
+    msv_listed_object *listed = msv_malloc(sizeof *listed);
+    if (listed) {
+        *listed = (msv_listed_object){.object = object, .lender = lender};
+        msv_table_add(&msv_listed_objects, &listed->node, msv_hash_address(object));
+        msv_hold_class(lender);
+    }
+    msv_leave();
+    return listed != NULL;
+}
+
+void msv_unlist_object(msv_listed_object *listed) {
+    msv_table_remove(&msv_listed_objects, &listed->node);
+    msv_free(listed);
+}
+
+static void find_and_unlist(const msv_object *object) {
+    msv_enter();
+    EACH_NODE (node, msv_bucket(&msv_listed_objects, msv_hash_address(object)))
+        if (ITEM_OF(node, msv_listed_object)->object == object) {
+            msv_unlist_object(ITEM_OF(node, msv_listed_object));
+            break;
+        }
+    msv_leave();
+}
+
+/* ---- Taking and giving back ---- */
+
+static const msv_method *class_method(msv_class *cls, const msv_selector *selector, int fast_entry) {
+    const msv_method *method = msv_fast_method(ACQUIRE(cls->base.isa), fast_entry);
+    return LIKELY(method) ? method : msv_method_for(cls, selector, NULL);
+}
+
+MSV_CALLS_METHODS static void give_back(msv_class *cls, const msv_method *deallocator, void *block, size_t size) {
+    ((msv_signature_msv_deallocate *)msv_body_of(deallocator))(cls, deallocator, block, size);
+}
+
+static msv_object *add_preamble(char *block, msv_preamble preamble) {
+    msv_object *object = (msv_object *)(block + msv_lead_of(preamble));
+    *msv_preamble_of(object) = preamble;
+    return object;
+}
+
+/* A deallocator may be one that another class lends, which the instance then holds. */
+MSV_CALLS_METHODS static msv_object *take_from_allocator(msv_class *cls, msv_preamble preamble, size_t alignment) {
+    msv_class *asked = msv_shown(cls);
+    const msv_method *allocator = class_method(asked, msv_reserved.allocate, msv_fast_entry_msv_allocate);
+    const msv_method *deallocator = class_method(asked, msv_reserved.deallocate, msv_fast_entry_msv_deallocate);
+    size_t size = msv_lead_of(preamble) + preamble.size;
+    void *block = ((msv_signature_msv_allocate *)msv_body_of(allocator))(asked, allocator, size, alignment);
+    if (!block)
+        return NULL;
+    if (UNLIKELY((uintptr_t)block & (alignment - 1)))
+        msv_fatal("the allocator of %s gave a block that is not aligned to %zu bytes", cls->name, alignment);
+    *(const msv_method **)block = deallocator;
+    msv_class *lender = class_that_has(deallocator);
+    preamble.has_deallocator = true;
+    preamble.is_listed = cls->flags & (MSV_CLASS_ALLOCATED | MSV_CLASS_RELOADABLE | MSV_CLASS_OWN) ||
+                         lender->flags & MSV_CLASS_ALLOCATED;
+    msv_object *object = add_preamble(block, preamble);
+    if (LIKELY(!preamble.is_listed) || list_object(object, lender))
+        return object;
+    give_back(asked, deallocator, block, size);
+    return NULL;
+}
+
+msv_object *msv_take_block(msv_class *cls, uint8_t storage, size_t size) {
+    size_t alignment = cls->instance_alignment > MSV_MALLOC_ALIGNMENT ? cls->instance_alignment : MSV_MALLOC_ALIGNMENT;
+    size_t lead = sizeof(msv_preamble);
+    if (msv_private_depth(cls)) {
+        lead = msv_private_depth(cls);
+        if (cls->state->layout->alignment > alignment)
+            alignment = cls->state->layout->alignment;
+    }
+    if (storage == MSV_STORAGE_ALLOCATOR)
+        lead += sizeof(msv_method *);
+    lead = (lead + alignment - 1) & -alignment;
+    msv_preamble preamble = {.size = size, .lead_units = lead / MSV_MALLOC_ALIGNMENT};
+    if (UNLIKELY(preamble.size != size || msv_lead_of(preamble) != lead))
+        return NULL;
+    if (storage == MSV_STORAGE_ALLOCATOR)
+        return take_from_allocator(cls, preamble, alignment);
+    char *block = msv_aligned(lead + size, alignment);
+    return block ? add_preamble(block, preamble) : NULL;
+}
+
+__attribute__((noinline)) static void give_to_deallocator(msv_object *object, msv_preamble preamble) {
+    void *block = (char *)object - msv_lead_of(preamble);
+    const msv_method *deallocator = *(const msv_method **)block;
+    if (preamble.is_listed)
+        find_and_unlist(object);
+    give_back(msv_shown(object->isa), deallocator, block, msv_lead_of(preamble) + preamble.size);
+    if (preamble.is_listed && class_that_has(deallocator)->flags & MSV_CLASS_ALLOCATED)
+        msv_let_go_of_class(class_that_has(deallocator));
+}
+
+void msv_give_block_back(msv_object *object) {
+    msv_preamble preamble = *msv_preamble_of(object);
+    if (preamble.has_deallocator)
+        give_to_deallocator(object, preamble);
+    else
+        msv_free((char *)object - msv_lead_of(preamble));
+}
+
+/* Only the allocator knows how many trailing bytes there are. */
+size_t msv_size_of(msv_object *object) {
+    if (msv_has_preamble(object))
+        return msv_preamble_of(object)->size;
+    return msv_is_from_malloc(object) ? malloc_usable_size(object) : msv_isa(object)->instance_size;
+}
