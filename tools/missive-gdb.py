@@ -18,7 +18,7 @@ PAYLOAD_BITS = 60
 
 RELAY = re.compile(r"\bmsv_send_(\w+)")
 # What a send calls on its way to the method.
-SKIPPED = "lookup|super|find_target|super_site|next_site|key_of|receiver"
+SKIPPED = "lookup|super|find_target|super_site|next_site|request_for|key_of|receiver"
 METHOD = re.compile(r"\bmsv_(?!function_|send_)(\w+?)__(class__)?(\w+)")
 FUNCTION = re.compile(r"\bmsv_function_(\w+)")
 
