@@ -17,8 +17,10 @@
 #include "missive/change.h"    /* replacing, wrapping and observing methods while the program runs */
 #include "missive/construct.h" /* initialisers of objects and of classes */
 #include "missive/define.h"    /* classes and methods written in source */
+#include "missive/describe.h"  /* the fields of a struct or class, for printing, cloning and bindings */
 #include "missive/generic.h"   /* functions over any type that conforms to a protocol */
 #include "missive/library.h"   /* loading, replacing and closing plugins while other threads send */
+#include "missive/message.h"   /* messages as data: proxies, tracing and bindings */
 #include "missive/object.h"    /* the life of an object; locks, weak references, tagged values */
 #include "missive/private.h"   /* fields that subclasses do not see */
 #include "missive/protocol.h"  /* protocols, default methods and conformances */
