@@ -19,7 +19,8 @@
 #define MSV_SET_OWN_METHOD(object, selector, function) MSV_SET_METHOD(msv_own_class(object), selector, function)
 #define MSV_REMOVE_OWN_METHOD(object, selector) MSV_REMOVE_METHOD(msv_own_class(object), selector)
 
-/* The hidden class that holds an object's own methods, made on first use. It lives as long as the object. */
+/* The hidden class that holds an object's own methods, made on first use. It lives as long as the object. Its instances, its
+ * subclasses and the classes that mix it in each hold a reference to the object. */
 MSV_API msv_class *msv_own_class(void *object);
 
 /* A method as a value. Once it has been set, the runtime owns the context, and calls destroy (if not NULL) when its class
@@ -135,8 +136,9 @@ MSV_API bool msv_class_dispose(msv_class *cls);
  * an ancestor when cls was made. A struct that merely looks the same will not do. */
 MSV_API bool msv_set_parent(msv_class *cls, msv_class *parent);
 
-/* A mixin is a class that adds no fields to its parent and has nothing final. It mixes its methods and class methods
- * into any kind of that parent, which then follows its changes. */
+/* A mixin is a class that adds no public fields to its parent and has nothing final. It mixes its methods and class methods
+ * into any kind of that parent, which then follows its changes. One with private fields must come before the first instance.
+ * An object's own class mixes that object's whole order into any class that has its fields. */
 MSV_API bool msv_add_mixin(msv_class *cls, msv_class *mixin);
 MSV_API bool msv_remove_mixin(msv_class *cls, msv_class *mixin);
 

@@ -33,8 +33,8 @@ typedef struct {
 #define MSV_CREATE(Class, ...) ((Class *)MSV_CONSTRUCT(MSV_NEW(Class), __VA_ARGS__))
 
 /* MSV_CONSTRUCT(object, selector, arguments...) takes over a new object, however it was made, or NULL. It yields the object if the
- * initialiser succeeds. Otherwise it yields NULL and ends the object, with the deallocs of only those classes that come after the one
- * that failed; and with none if no initialiser succeeded. Any other reference that is left then is to a bare msv_object. */
+ * initialiser succeeds. Otherwise it yields NULL and ends the object, with the deallocs of only those classes that succeeded, or come
+ * after the one that failed; and with none if no initialiser succeeded. Any other reference that is left then is to a bare msv_object. */
 #define MSV_CONSTRUCT(object, ...) MSV_CONSTRUCT_(MSV_UNIQUE(msv_making_), object, __VA_ARGS__)
 
 /* A class method that the runtime runs once, for the class that has it and not for its subclasses. It runs after those of the

@@ -34,8 +34,9 @@ MSV_SELECTOR_(0, void, dealloc, dealloc);
 MSV_API void *msv_clone(void *prototype);
 MSV_SELECTOR_(3, void, msv_cloned, msv_cloned);
 
-/* The object that this one delegates to, borrowed, or NULL. A new prototype must be of the same class. A replaced one
- * is released as a replaced context is destroyed. */
+/* The object that this one delegates to, borrowed, or NULL. A new prototype may be of any class whose fields the
+ * object has. The object keeps its class, and searches the prototype's order first. A replaced one is released as a replaced
+ * context is destroyed. */
 MSV_API void *msv_prototype(const void *object);
 MSV_API bool msv_set_prototype(void *object, void *prototype);
 

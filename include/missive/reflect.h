@@ -8,11 +8,11 @@
 MSV_API msv_class *msv_class_of(const void *receiver);
 
 /* Whether the receiver's lookup order has this class or mixin in it. Either answer is cached like a method. */
-MSV_INLINE bool msv_is_kind_of(const void *receiver, const msv_class *cls);
+MSV_API bool msv_is_kind_of(const void *receiver, const msv_class *cls);
 
 /* The receiver as a `Class *`, or NULL if it is no kind of Class. */
 #define MSV_CAST(Class, receiver) ((Class *)msv_cast(receiver, MSV_CLASS(Class)))
-MSV_INLINE void *msv_cast(const void *receiver, const msv_class *cls);
+MSV_API void *msv_cast(const void *receiver, const msv_class *cls);
 
 MSV_API const char *msv_class_name(const msv_class *cls);
 MSV_API msv_class *msv_class_parent(const msv_class *cls);

@@ -33,20 +33,21 @@ static void drop_listed_objects(range arena) {
     }
 }
 
-/* Ending a class makes no walk that needs next_in_order. */
+/* Each lets go of other objects before any is ended. Ending a class makes no walk that needs next_in_order. */
 static void drop_own_classes(range arena) {
     msv_class *newest = NULL;
-    EACH_LISTED (cls, msv_affected(MSV_CLASS(msv_object)))
-        if (contains(arena, cls->object) && cls->object != cls) {
-            ((msv_object *)cls->object)->count = MSV_COUNT_IMMORTAL;
-            cls->state->next_in_order = newest;
-            newest = cls;
-        }
+    EACH_LISTED (cls, msv_affected(MSV_CLASS(msv_object))) {
+        if (!contains(arena, cls->object) || cls->object == cls)
+            continue;
+        ((msv_object *)cls->object)->count = MSV_COUNT_IMMORTAL;
+        if (cls->parent->object && !contains(arena, cls->parent->object))
+            msv_release_unlocked(cls->parent->object);
+        msv_release_mixed_objects(cls);
+        cls->state->next_in_order = newest;
+        newest = cls;
+    }
     for (msv_class *cls = newest, *next; cls; cls = next) {
         next = cls->state->next_in_order;
-        void *prototype = cls->parent->object;
-        if (prototype && !contains(arena, prototype))
-            msv_release_unlocked(prototype);
         msv_end_own_class(cls);
     }
 }

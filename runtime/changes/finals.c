@@ -22,14 +22,36 @@ static bool finals_hold_for(msv_class *cls, const msv_class *ancestor, const msv
     return true;
 }
 
+static bool finals_of_line_hold(msv_class *cls, const msv_class *line, const msv_selector *selector);
+
+/* A mixin has no final methods, but an object that is mixed in brings its class, which may. */
+static bool finals_of_mixins_hold(msv_class *cls, const msv_class *user, const msv_selector *selector) {
+    EACH_MIXIN(branch, user) {
+        bool hold = msv_is_an_instances(branch->to) ? finals_of_line_hold(cls, branch->to, selector)
+                                                    : finals_of_mixins_hold(cls, branch->to, selector);
+        if (!hold)
+            return false;
+    }
+    return true;
+}
+
+static bool finals_of_line_hold(msv_class *cls, const msv_class *line, const msv_selector *selector) {
+    for (const msv_class *ancestor = line; ancestor; ancestor = ancestor->parent) {
+        if (msv_has_finals(ancestor) && !finals_hold_for(cls, ancestor, selector))
+            return false;
+        if (msv_objects_are_mixins && !finals_of_mixins_hold(cls, ancestor, selector))
+            return false;
+    }
+    return true;
+}
+
 /* Checks a change to cls that has been made but not published: every class must still reach the final methods of its
  * ancestors, since the pass calls those directly. */
 bool msv_finals_hold(msv_class *cls, const msv_selector *selector) {
     if (!(selector ? selector->final_methods : msv_final_methods))
         return true;
     EACH_LISTED (each, msv_affected(cls))
-        for (const msv_class *ancestor = each; ancestor; ancestor = ancestor->parent)
-            if (msv_has_finals(ancestor) && !finals_hold_for(each, ancestor, selector))
-                return false;
+        if (!finals_of_line_hold(each, each, selector))
+            return false;
     return true;
 }

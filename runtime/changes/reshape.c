@@ -12,9 +12,11 @@ static msv_class *metaclass(const msv_class *cls) {
     return cls->object || msv_lacks_metaclass(cls) ? NULL : cls->base.isa;
 }
 
-/* A new edge from a named class is mirrored between the metaclasses. */
+/* A new edge from a named class is mirrored between the metaclasses. An own class may have such classes below it. */
 static bool make_class_sides(msv_class *from, msv_class *to) {
-    return from->object || (msv_make_metaclass(from) && msv_make_metaclass(to)) || msv_refuse_memory();
+    if (from->object && !from->state->dependents)
+        return true;
+    return (msv_make_metaclass(from) && msv_make_metaclass(msv_visible(to))) || msv_refuse_memory();
 }
 
 void msv_prepare_again(msv_class *cls) {
@@ -38,21 +40,41 @@ static void relink(msv_class *cls, msv_class *parent) {
     msv_link_edge(&cls->state->to_parent, cls, parent);
     PUBLISH(cls->parent, parent);
     if (metaclass(cls))
-        relink(metaclass(cls), metaclass(parent));
+        relink(metaclass(cls), metaclass(msv_visible(parent)));
 }
 
-/* What the moved classes know of their ancestors. An own class borrows the name of its object's class, which may now
- * be another, and outlive the old one. */
-static void update_ancestry(msv_class *cls) {
-    msv_class *visible = msv_visible(cls->parent);
-    EACH_LISTED (each, msv_affected(cls)) {
-        if (cls->object) {
-            PUBLISH(each->name, visible->name);
-            PUBLISH(each->state->visible, visible);
-        } else if (!each->object) {
-            msv_named(each)->written = NULL;
+/* An own class borrows the name of its object's class, which may now be another, and outlive the old one. So do the own classes
+ * below it, and the named classes below those borrow its class side. */
+static void pass_down_class_of(msv_class *own) {
+    msv_class *visible = msv_visible(own->parent), *pending = own;
+    own->state->next_descendant = NULL;
+    while (pending) {
+        msv_class *each = pending;
+        pending = each->state->next_descendant;
+        PUBLISH(each->name, visible->name);
+        PUBLISH(each->state->visible, visible);
+        EACH_NODE (node, each->state->dependents) {
+            msv_class *heir = ITEM_OF(node, msv_edge)->from;
+            if (ITEM_OF(node, msv_edge) != &heir->state->to_parent)
+                continue;
+            if (heir->object) {
+                heir->state->next_descendant = pending;
+                pending = heir;
+            } else if (metaclass(heir)) {
+                relink(metaclass(heir), metaclass(visible));
+                msv_changed(metaclass(heir), NULL);
+            }
         }
     }
+}
+
+/* What the moved classes know of their ancestors. */
+static void update_ancestry(msv_class *cls) {
+    if (cls->object)
+        pass_down_class_of(cls);
+    EACH_LISTED (each, msv_affected(cls))
+        if (!each->object)
+            msv_named(each)->written = NULL;
 }
 
 static void publish_move(msv_class *cls) {
@@ -99,6 +121,16 @@ static bool has_room_for(const msv_class *cls, msv_class *other) {
                       cls->name, other->name);
 }
 
+/* The class is settled first, since its methods may use the private fields of its present parent. */
+static bool has_fields_of(msv_class *cls, msv_class *other) {
+    if (!msv_layout_starts_with(cls->state->layout, other->state->layout))
+        return msv_refuse("%s %s cannot inherit from %s: its instances were not made with that class's fields",
+                          msv_describe(cls), cls->name, other->name);
+    if (other->instance_alignment > cls->instance_alignment && other->instance_alignment > MSV_MALLOC_ALIGNMENT)
+        return msv_refuse("instances of %s are less aligned than those of %s", cls->name, other->name);
+    return msv_settle(cls, NULL) && has_room_for(cls, other);
+}
+
 static bool may_move(msv_class *cls, msv_class *parent) {
     if (!cls->parent || cls->flags & MSV_CLASS_META)
         return msv_refuse("the parent of %s %s cannot change", msv_describe(cls), cls->name);
@@ -107,19 +139,12 @@ static bool may_move(msv_class *cls, msv_class *parent) {
                           parent->name);
     if (!msv_may_inherit(parent, cls->name, cls->instance_size, cls->object))
         return false;
-    /* Otherwise the prototype's methods would run on other fields, and a dealloc would be skipped or run amiss. */
-    if (parent->object && msv_class_of(parent->object) != msv_class_of(cls->object))
-        return msv_refuse("an instance of %s cannot have an instance of %s as its prototype",
-                          msv_class_of(cls->object)->name, msv_class_of(parent->object)->name);
-    if (!msv_layout_starts_with(cls->state->layout, parent->state->layout))
-        return msv_refuse("%s %s cannot inherit from %s: its instances were not made with that class's fields",
-                          msv_describe(cls), cls->name, parent->name);
-    if (parent->instance_alignment > cls->instance_alignment && parent->instance_alignment > MSV_MALLOC_ALIGNMENT)
-        return msv_refuse("instances of %s are less aligned than those of %s", cls->name, parent->name);
+    if (!has_fields_of(cls, parent))
+        return false;
     for (const msv_class *old = msv_visible(cls->parent); old; old = old->parent)
         if (msv_has_finals(old) && !msv_inherits(parent, old))
             return msv_refuse("%s cannot stop inheriting from %s, which has final methods", cls->name, old->name);
-    return msv_settle(cls, NULL) && has_room_for(cls, parent); /* its methods may use its present parent's */
+    return true;
 }
 
 static void release(void *object) { msv_release(object); }
@@ -132,16 +157,18 @@ bool msv_release_later(msv_class *cls, void *object) {
     return true;
 }
 
-/* An own class holds a reference to the object whose own class is its parent. A racing send may be running the old
- * prototype's methods, so that reference does not end at once. */
+/* A racing send may be running the methods of an object that was a parent or a mixin, so its reference does not end at once. */
+static bool let_go_later(msv_class *cls, msv_class *former) {
+    return !former->object || (msv_keep_own_class(cls, former) && msv_release_later(cls, former->object));
+}
+
 static bool move(msv_class *cls, msv_class *parent) {
     msv_class *old = cls->parent;
     if (!make_class_sides(cls, parent) || !remember_parent(cls))
         return false;
     msv_hold_class(old); /* the move may yet be undone */
     relink(cls, parent);
-    bool done = msv_finals_hold(cls, NULL) &&
-                (!old->object || (msv_keep_own_class(cls, old) && msv_release_later(cls, old->object)));
+    bool done = msv_finals_hold(cls, NULL) && let_go_later(cls, old);
     if (done)
         publish_move(cls);
     else
@@ -150,41 +177,47 @@ static bool move(msv_class *cls, msv_class *parent) {
     return done;
 }
 
+static bool set_parent(msv_class *cls, msv_class *parent) {
+    return cls->parent == parent || (may_move(cls, parent) && move(cls, parent));
+}
+
 bool msv_set_parent(msv_class *cls, msv_class *parent) {
     msv_enter();
-    bool done = msv_usable(cls) && msv_usable(parent) &&
-                (cls->parent == parent || (may_move(cls, parent) && move(cls, parent)));
+    bool done = msv_usable(cls) && msv_usable(parent) && set_parent(cls, parent);
     msv_leave_and_collect();
     return done;
 }
 
-bool msv_set_prototype(void *object, void *prototype) {
-    msv_class *cls = msv_own_class(object);
-    if (!cls)
-        return false;
-    msv_class *parent = prototype ? msv_own_class(prototype) : msv_class_of(object);
-    return parent && msv_set_parent(cls, parent);
-}
+static bool is_mirrored(const msv_class *cls, const msv_class *mixin) { return metaclass(cls) && !mixin->object; }
 
 static bool add_mixin_branches(msv_class *cls, msv_class *mixin) {
     return msv_add_mixin_branch(cls, mixin) &&
-           (!metaclass(cls) || msv_add_mixin_branch(metaclass(cls), metaclass(mixin)));
+           (!is_mirrored(cls, mixin) || msv_add_mixin_branch(metaclass(cls), metaclass(mixin)));
+}
+
+static bool may_mix_class(msv_class *cls, msv_class *mixin) {
+    if (!msv_inherits(cls, mixin->parent))
+        return msv_refuse("%s %s cannot mix in %s, which needs a kind of %s", msv_describe(cls), cls->name, mixin->name,
+                          mixin->parent->name);
+    mixin->mixed_in = true; /* which decides where its private fields go */
+    return !(cls->progress & MSV_SETTLED) || has_room_for(cls, mixin);
 }
 
 static bool may_mix(msv_class *cls, msv_class *mixin) {
-    if (mixin->object || !mixin->parent || mixin->instance_size != mixin->parent->instance_size)
-        return msv_refuse("%s is no mixin: a mixin is a class that adds no fields to its parent", mixin->name);
+    bool adds_no_fields = !mixin->object && mixin->parent && mixin->instance_size == mixin->parent->instance_size;
+    if (!adds_no_fields && !msv_is_an_instances(mixin))
+        return msv_refuse("%s is no mixin: a mixin is a class that adds no public fields to its parent", mixin->name);
     if (mixin->flags & MSV_CLASS_FINAL || msv_has_finals(mixin))
         return msv_refuse("%s is no mixin: it is final or has final methods", mixin->name);
     if (depends_on(mixin, cls))
         return msv_refuse("%s cannot mix in %s: that would make a cycle", cls->name, mixin->name);
-    if (!msv_inherits(cls, mixin->parent))
-        return msv_refuse("%s %s cannot mix in %s, which needs a kind of %s", msv_describe(cls), cls->name, mixin->name,
-                          mixin->parent->name);
     if (msv_find_branch(cls, mixin, MSV_MIXIN))
         return msv_refuse("%s already mixes in %s", cls->name, mixin->name);
-    mixin->mixed_in = true; /* which decides where its private fields go */
-    return !(cls->progress & MSV_SETTLED) || has_room_for(cls, mixin);
+    if (!mixin->object)
+        return may_mix_class(cls, mixin);
+    if (cls->flags & MSV_CLASS_META)
+        return msv_refuse("the class object %s cannot mix in an instance of %s", cls->name, mixin->name);
+    return has_fields_of(cls, mixin);
 }
 
 bool msv_mix_in(msv_class *cls, msv_class *mixin) {
@@ -195,6 +228,7 @@ bool msv_mix_in(msv_class *cls, msv_class *mixin) {
         return false;
     }
     remove_branches(cls, mixin, MSV_FORMER_MIXIN);
+    msv_retain(mixin->object);
     publish_change(cls);
     return true;
 }
@@ -203,7 +237,7 @@ bool msv_mix_out(msv_class *cls, msv_class *mixin) {
     if (cls->flags & MSV_CLASS_META || !msv_find_branch(cls, mixin, MSV_MIXIN))
         return false;
     msv_retire_mixin_branch(cls, mixin);
-    if (metaclass(cls))
+    if (is_mirrored(cls, mixin))
         msv_retire_mixin_branch(metaclass(cls), metaclass(mixin));
     publish_change(cls);
     return true;
@@ -228,10 +262,51 @@ bool msv_add_mixin(msv_class *cls, msv_class *mixin) {
     return done;
 }
 
+static bool remove_mixin(msv_class *cls, msv_class *mixin) {
+    if (cls->flags & MSV_CLASS_META || !msv_find_branch(cls, mixin, MSV_MIXIN))
+        return msv_refuse("%s does not mix in %s", cls->name, mixin->name);
+    return let_go_later(cls, mixin) && msv_mix_out(cls, mixin);
+}
+
 bool msv_remove_mixin(msv_class *cls, msv_class *mixin) {
     msv_enter();
-    bool done = msv_usable(cls) && msv_usable(mixin) &&
-                (msv_mix_out(cls, mixin) || msv_refuse("%s does not mix in %s", cls->name, mixin->name));
+    bool done = msv_usable(cls) && msv_usable(mixin) && remove_mixin(cls, mixin);
+    msv_leave_and_collect();
+    return done;
+}
+
+/* An object keeps its class, so a prototype of another is not its parent but the last of its mixins. */
+static bool borrow_from(msv_class *own, msv_class *prototype) {
+    if (!msv_mix_in(own, prototype))
+        return false;
+    if (!set_parent(own, msv_visible(own))) {
+        remove_branches(own, prototype, MSV_MIXIN);
+        msv_release_unlocked(prototype->object);
+        return false;
+    }
+    msv_branch *branch = msv_find_branch(own, prototype, MSV_MIXIN);
+    branch->is_prototype = true;
+    msv_move_branch(branch, NULL);
+    return true;
+}
+
+static bool set_prototype(msv_class *own, msv_class *prototype) {
+    const msv_branch *branch = msv_prototype_branch(own);
+    msv_class *borrowed = branch ? branch->to : NULL;
+    if (prototype && prototype == borrowed)
+        return true;
+    bool is_of_another_class = prototype && msv_is_an_instances(prototype) && msv_shown(prototype) != msv_shown(own);
+    bool done =
+        is_of_another_class ? borrow_from(own, prototype) : set_parent(own, prototype ? prototype : msv_visible(own));
+    return done && (!borrowed || remove_mixin(own, borrowed));
+}
+
+bool msv_set_prototype(void *object, void *prototype) {
+    msv_class *own = msv_own_class(object), *prototypes_own = own && prototype ? msv_own_class(prototype) : NULL;
+    if (!own || (prototype && !prototypes_own))
+        return false;
+    msv_enter();
+    bool done = set_prototype(own, prototypes_own);
     msv_leave_and_collect();
     return done;
 }

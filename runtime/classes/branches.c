@@ -3,7 +3,7 @@
 
 enum { MAX_FORMER_BRANCHES = 64 };
 
-bool msv_objects_have_mixins;
+bool msv_objects_have_mixins, msv_objects_are_mixins;
 static msv_table former_branches; /* by the class that they lead to, so that they can go with it */
 
 msv_branch *msv_find_branch(const msv_class *cls, const msv_class *to, msv_branch_kind kind) {
@@ -11,6 +11,13 @@ msv_branch *msv_find_branch(const msv_class *cls, const msv_class *to, msv_branc
     while (branch && (branch->to != to || branch->kind != kind))
         branch = branch->next;
     return branch;
+}
+
+msv_branch *msv_prototype_branch(const msv_class *cls) {
+    EACH_MIXIN(branch, cls)
+    if (branch->is_prototype)
+        return branch;
+    return NULL;
 }
 
 static void append(msv_branch *branch) {
@@ -43,8 +50,9 @@ static bool add_branch(msv_class *cls, msv_class *to, msv_branch_kind kind) {
 
 void msv_move_branch(msv_branch *branch, msv_branch *older) {
     detach(branch);
-    branch->next = older->next;
-    older->next = branch;
+    msv_branch **place = older ? &older->next : &branch->edge.from->state->branches;
+    branch->next = *place;
+    *place = branch;
 }
 
 void msv_remove_branch(msv_branch *branch) {
@@ -95,8 +103,10 @@ bool msv_add_mixin_branch(msv_class *cls, msv_class *mixin) {
     if (!add_branch(cls, mixin, MSV_MIXIN))
         return false;
     mixin->mixed_in = true;
-    if (cls->object && !(cls->flags & MSV_CLASS_META))
+    if (msv_is_an_instances(cls))
         PUBLISH(msv_objects_have_mixins, true);
+    if (msv_is_an_instances(mixin))
+        PUBLISH(msv_objects_are_mixins, true);
     return true;
 }
 

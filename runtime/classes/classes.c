@@ -1,7 +1,8 @@
 /* Classes: making them, naming them and holding them. objects/disposal.c takes them away.
  * - A static class is readied on first use, so that link order does not matter.
  * - A created class is held once until it is disposed of, once by each edge to it, and once by each mortal object whose
- *   isa it is. The last hold is let go only under the lock, and the class then goes as the lock is released. */
+ *   isa it is. The last hold is let go only under the lock, and the class then goes as the lock is released.
+ * - A class whose parent or mixin is an instance's own class holds a reference to that instance. */
 #include "classes.h"
 
 static msv_table by_name;
@@ -51,10 +52,10 @@ static void init_named(msv_class *cls, msv_named_state *named) {
     list_class(named, cls->flags & MSV_CLASS_PRIVATE);
 }
 
-bool msv_may_inherit(const msv_class *parent, const char *name, size_t size, bool is_own_class) {
-    if (parent->flags & MSV_CLASS_META || (parent->object && !is_own_class))
+bool msv_may_inherit(msv_class *parent, const char *name, size_t size, bool is_own_class) {
+    if (parent->flags & MSV_CLASS_META)
         return msv_refuse("%s cannot inherit from %s %s", name, msv_describe(parent), parent->name);
-    if (parent->flags & MSV_CLASS_FINAL && !is_own_class)
+    if (msv_shown(parent)->flags & MSV_CLASS_FINAL && !is_own_class)
         return msv_refuse("%s cannot inherit from %s, which is final", name, parent->name);
     if (size < parent->instance_size)
         return msv_refuse("instances of %s have %zu bytes, fewer than the %zu of its parent %s", name, size,
@@ -152,6 +153,8 @@ msv_class *msv_class_create(const char *name, msv_class *parent, size_t instance
     msv_enter();
     bool allowed = msv_usable(parent) && msv_may_inherit(parent, name, instance_size, false);
     msv_class *cls = allowed ? msv_create_class(name, parent, instance_size, 0) : NULL;
+    if (cls && parent->object)
+        msv_retain(parent->object);
     msv_leave();
     return cls;
 }

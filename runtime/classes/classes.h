@@ -104,13 +104,13 @@ typedef struct {   /* what a class that users can name has besides its msv_class
     msv_class *written; /* the nearest class at or above it that was written in source, or NULL if that is not known */
     uint32_t final_methods, final_class_methods;
     struct msv_private_state *private_fields; /* or NULL */
-    bool unnamed, has_run_initialiser;
+    uint32_t fields_digest;                   /* of its descriptions, or 0 */
+    bool unnamed, disposed, has_run_initialiser;
 } msv_named_state;
 typedef struct {
     msv_named_state named;
     size_t holds;
     msv_class *next_unheld;
-    bool disposed;
     msv_class cls;
     char name[];
 } msv_created_class;
@@ -119,17 +119,17 @@ static inline msv_named_state *msv_named(const msv_class *cls) {
 }
 static inline msv_created_class *msv_created(const msv_class *cls) { return CONTAINER_OF(cls, msv_created_class, cls); }
 static inline msv_class *msv_visible(msv_class *cls) { return cls && cls->object ? ACQUIRE(cls->state->visible) : cls; }
+static inline bool msv_is_an_instances(const msv_class *cls) { return cls->object && !(cls->flags & MSV_CLASS_META); }
 
 /* Only a named class or its metaclass can have final methods. */
 static inline uint32_t *msv_final_count(const msv_class *cls) {
     return cls->object ? &msv_named(cls->object)->final_class_methods : &msv_named(cls)->final_methods;
 }
 static inline bool msv_has_finals(const msv_class *cls) {
-    bool is_an_instances = cls->object && !(cls->flags & MSV_CLASS_META);
-    return !is_an_instances && *msv_final_count(cls) > 0;
+    return !msv_is_an_instances(cls) && *msv_final_count(cls) > 0;
 }
 
-bool msv_may_inherit(const msv_class *parent, const char *name, size_t size, bool is_own_class); /* locked */
+bool msv_may_inherit(msv_class *parent, const char *name, size_t size, bool is_own_class); /* locked */
 
 void msv_unlist_class(msv_class *cls);                                                         /* locked */
 bool msv_ready(msv_class *cls);                                                                /* locked */
@@ -267,15 +267,18 @@ typedef struct msv_branch { /* any edge but that to the parent */
     msv_class *to;
     struct msv_branch *next;
     msv_branch_kind kind;
+    bool is_prototype;    /* the mixin is the own class of a prototype of another class */
     uint64_t left_at;     /* a serial number, if it is a former one */
     uint64_t revived_for; /* the stamp of the one walk in which a former mixin counts again */
 } msv_branch;
 extern bool msv_objects_have_mixins; /* some instance has had one; it may be read with no lock */
+extern bool msv_objects_are_mixins;  /* some instance's own class has been one; likewise */
 msv_branch *msv_find_branch(const msv_class *cls, const msv_class *to, msv_branch_kind kind);
+msv_branch *msv_prototype_branch(const msv_class *cls); /* or NULL */
 bool msv_remember_parent(msv_class *cls);
 bool msv_add_mixin_branch(msv_class *cls, msv_class *mixin);
 void msv_retire_mixin_branch(msv_class *cls, msv_class *mixin);
-void msv_move_branch(msv_branch *branch, msv_branch *older); /* to just after that one */
+void msv_move_branch(msv_branch *branch, msv_branch *older); /* to just after that one, or first if it is NULL */
 void msv_remove_branch(msv_branch *branch);
 void msv_remove_all_branches(msv_class *cls); /* its own, and the former ones that lead to it */
 

@@ -1,5 +1,6 @@
 /* Hidden classes: the own class of an object, and the metaclass, which is the own class of a class.
- * - A metaclass's parent is the metaclass of its class's parent, and likewise for mixins.
+ * - A metaclass's parent is the metaclass of its class's parent, and likewise for mixins. An instance's own class has no
+ *   metaclass: as a parent it passes on that of the instance's class, and as a mixin none.
  * - Few created classes need one, so they start with a shared placeholder for an isa. Nothing is ever cached in that, so
  *   the first send to the class misses, and makes the metaclass.
  * - If a class has a metaclass, so do its parent and its mixins. One that has mixins has a metaclass. */
@@ -42,7 +43,7 @@ msv_class *msv_new_hidden_class(void *object, msv_class *parent, const char *nam
 }
 
 bool msv_add_metaclass(msv_class *cls) {
-    msv_class *parent = cls->parent ? cls->parent->base.isa : MSV_CLASS(msv_class);
+    msv_class *parent = cls->parent ? msv_visible(cls->parent)->base.isa : MSV_CLASS(msv_class);
     msv_class *metaclass = msv_new_hidden_class(cls, parent, cls->name);
     if (metaclass)
         PUBLISH(cls->base.isa, metaclass);
@@ -51,7 +52,7 @@ bool msv_add_metaclass(msv_class *cls) {
 
 bool msv_make_metaclass(msv_class *cls) {
     msv_class *highest = NULL;
-    for (; msv_lacks_metaclass(cls); cls = cls->parent) {
+    for (; msv_lacks_metaclass(cls); cls = msv_visible(cls->parent)) {
         cls->state->next_descendant = highest;
         highest = cls;
     }
@@ -64,7 +65,7 @@ bool msv_make_metaclass(msv_class *cls) {
 msv_class *msv_nearest_metaclass(msv_class *cls) {
     msv_make_metaclass(cls);
     while (msv_lacks_metaclass(cls))
-        cls = cls->parent;
+        cls = msv_visible(cls->parent);
     return cls->base.isa;
 }
 

@@ -1,5 +1,5 @@
 /* The hierarchy: edges from each class to its parent and its mixins, and the walks over them.
- * - The edges have no cycle. A metaclass's edges mirror its class's.
+ * - The edges have no cycle. A metaclass's edges mirror its class's, as hidden.c says.
  * - A class also remembers its former mixins, in place, and its former parents. Only msv_former_order follows those.
  * - Walks thread their lists through the classes and mark them with a serial number, so they cannot run out of memory
  *   and a deep hierarchy needs no deep stack. */
@@ -58,33 +58,37 @@ msv_class *msv_line_without(unsigned progress, msv_class *cls) {
     return eldest;
 }
 
+static msv_class *prepend_line(msv_class *cls, msv_class *rest, uint64_t stamp);
+
+/* As a mixin, an instance's own class brings its whole line. */
 static msv_class *prepend(msv_class *cls, msv_class *rest, uint64_t stamp) {
     if (cls->state->order_stamp == stamp)
         return rest;
     cls->state->order_stamp = stamp;
     for (const msv_branch *branch = cls->state->branches; branch; branch = branch->next)
         if (branch->kind == MSV_MIXIN || branch->revived_for == stamp)
-            rest = prepend(branch->to, rest, stamp);
+            rest = (msv_is_an_instances(branch->to) ? prepend_line : prepend)(branch->to, rest, stamp);
     cls->state->next_in_order = rest;
     return cls;
 }
 
 /* Builds the order from its far end, so that a class met twice keeps its last place. Gives its first class, which is cls
  * unless a former mixin has led back to that. */
-static msv_class *list_order(msv_class *cls, uint64_t stamp) {
-    msv_class *root = NULL;
+static msv_class *prepend_line(msv_class *cls, msv_class *rest, uint64_t stamp) {
+    msv_class *eldest = NULL;
     for (; cls; cls = cls->parent) {
-        cls->state->next_descendant = root;
-        root = cls;
+        if (cls->state->order_stamp == stamp)
+            continue; /* an outer line may be going through it */
+        cls->state->next_descendant = eldest;
+        eldest = cls;
     }
-    msv_class *first = NULL;
-    for (msv_class *each = root; each; each = each->state->next_descendant)
-        first = prepend(each, first, stamp);
-    return first;
+    for (msv_class *each = eldest; each; each = each->state->next_descendant)
+        rest = prepend(each, rest, stamp);
+    return rest;
 }
 
 void msv_list_rest(msv_order *order) {
-    list_order(order->next, msv_next_serial());
+    prepend_line(order->next, NULL, msv_next_serial());
     order->listed = true;
 }
 
@@ -181,7 +185,7 @@ msv_order msv_former_order(msv_class *cls, msv_class *departed) {
         branch->revived_for = stamp;
         start = branch->edge.from;
     }
-    return (msv_order){list_order(start, stamp), true};
+    return (msv_order){prepend_line(start, NULL, stamp), true};
 }
 
 /* Each created class on the way remembers the answer, so that a long chain of them is walked once. */
@@ -190,9 +194,9 @@ static msv_class *nearest_written(msv_class *cls) {
         cls = cls->state->visible;
     msv_class *top = cls;
     while (top->flags & MSV_CLASS_ALLOCATED && !msv_named(top)->written)
-        top = top->parent;
+        top = msv_visible(top->parent);
     msv_class *written = top->flags & MSV_CLASS_ALLOCATED ? msv_named(top)->written : top;
-    for (; cls != top; cls = cls->parent)
+    for (; cls != top; cls = msv_visible(cls->parent))
         msv_named(cls)->written = written;
     return written;
 }

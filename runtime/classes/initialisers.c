@@ -2,7 +2,8 @@
  * - Each runs with no lock held. Until a class and all in its order have finished theirs, nothing is cached for it, so every other
  *   thread's send misses, and waits here.
  * - A thread does not wait for itself, nor for one that is waiting for it. It goes on with the class as it is.
- * - An initialiser that an exception or a fork cuts short runs again. */
+ * - An initialiser that an exception or a fork cuts short runs again. One that is left by longjmp never finishes, so its
+ *   record is not on the stack. */
 #include "classes.h"
 #include <linux/futex.h>
 #include <sys/syscall.h>
@@ -75,13 +76,15 @@ static void wait_for(run *awaited) {
     set_awaited(NULL);
 }
 
-static void end_run(run *ended) {
+static void end_run(run *const *mine) {
+    run *ended = *mine;
     msv_enter();
     msv_named(ended->cls)->has_run_initialiser = ended->has_returned;
     msv_list_remove(&ended->node);
     EACH_NODE (node, msv_running_initialisers)
         if (ITEM_OF(node, run)->awaited == ended)
             ITEM_OF(node, run)->awaited = NULL;
+    msv_free(ended);
     __atomic_store_n(&ended_runs, ended_runs + 1, __ATOMIC_RELAXED);
     msv_leave();
     syscall(SYS_futex, &ended_runs, FUTEX_WAKE_PRIVATE, INT32_MAX, NULL);
@@ -90,11 +93,14 @@ static void end_run(run *ended) {
 /* Returns with the lock released, as an exception would. The method has no gate. */
 MSV_CALLS_METHODS static void run_and_leave(msv_class *cls) {
     const msv_method *method = pending_initialiser(cls);
-    run mine __attribute__((cleanup(end_run))) = {.cls = cls, .thread = pthread_self()};
-    msv_list_push(&msv_running_initialisers, &mine.node);
+    run *mine __attribute__((cleanup(end_run))) = msv_malloc(sizeof *mine);
+    if (!mine)
+        msv_fatal("out of memory while initialising the class %s", cls->name);
+    *mine = (run){.cls = cls, .thread = pthread_self()};
+    msv_list_push(&msv_running_initialisers, &mine->node);
     msv_leave();
     ((msv_signature_msv_initialise *)msv_body_of(method))(cls, method);
-    mine.has_returned = true;
+    mine->has_returned = true;
 }
 
 void msv_initialise_class(msv_class *cls) {

@@ -2,7 +2,7 @@
 #include "dispatch.h"
 
 static bool is_in_order(msv_class *isa, const msv_class *cls) {
-    if (!cls->mixed_in)
+    if (!cls->mixed_in && !msv_objects_are_mixins)
         return msv_inherits(isa, cls);
     msv_order order = msv_order_of(isa);
     return msv_skip_past(&order, cls);
@@ -26,7 +26,8 @@ static bool answer_and_fill(const void *receiver, const msv_class *cls) {
     if (!msv_usable(isa))
         return false;
     bool answer = is_kind_of(isa, cls);
-    msv_fill_kind_slot(isa, msv_kind_key(cls), answer);
+    if (msv_newest_version(cls) == cls) /* a replaced class may be unmapped with no change to the receiver's */
+        msv_fill_kind_slot(isa, msv_kind_key(cls), answer);
     return answer;
 }
 
@@ -45,3 +46,6 @@ bool msv_look_up_kind(const void *receiver, const msv_class *cls) {
     msv_leave();
     return answer;
 }
+
+bool(msv_is_kind_of)(const void *receiver, const msv_class *cls) { return msv_test_kind(receiver, cls); }
+void *(msv_cast)(const void *receiver, const msv_class *cls) { return msv_test_cast(receiver, cls); }

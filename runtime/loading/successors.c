@@ -36,7 +36,21 @@ static bool have_same_private_fields(msv_class *successor, msv_class *cls) {
            msv_has_private_fields_of(cls, successor) && msv_has_private_fields_of(successor, cls);
 }
 
+/* A description shows a change of fields that keeps the size. */
+static size_t digest_of_fields(msv_class *cls) {
+    const msv_image *image = msv_named(cls)->reloadable->image;
+    size_t digest = 0;
+    for (msv_order order = msv_order_of(cls); order.next;) {
+        const msv_class *each = msv_order_next(&order);
+        if (msv_image_contains(image, each))
+            digest += msv_named(each)->fields_digest;
+    }
+    return digest;
+}
+
 static bool may_succeed(msv_class *successor, msv_class *cls, const msv_image *old) {
+    if (digest_of_fields(successor) != digest_of_fields(cls))
+        return false;
     if (successor->instance_size != cls->instance_size || successor->instance_alignment != cls->instance_alignment ||
         !msv_layout_starts_with(cls->state->layout, successor->state->layout))
         return false;

@@ -2,6 +2,8 @@
  * A clone holds one reference to its prototype, which keeps that class alive. */
 #include "objects.h"
 
+const msv_field_hooks *msv_owned_fields;
+
 /* A bytewise copy of what a dealloc releases would be released twice. Any dealloc may reach any of the object's bytes,
  * through a cast or a send. */
 static bool may_clone(msv_class *cls) {
@@ -24,23 +26,41 @@ void *msv_clone(void *prototype) {
     msv_class *cls = msv_own_class(prototype);
     if (!cls)
         return NULL;
+    const msv_field_hooks *owned = NULL;
     if (msv_fast_method(cls, msv_fast_entry_dealloc) != msv_reserved.root_dealloc) {
         msv_enter();
         bool allowed = may_clone(cls);
+        owned = msv_owned_fields;
         msv_leave();
         if (!allowed)
             return NULL;
     }
 
     msv_object *clone = msv_make(cls, msv_size_of(prototype), prototype);
-    if (clone)
-        msv_run_cloned(clone);
+    if (!clone)
+        return NULL;
+    if (owned && !owned->copy(clone)) {
+        msv_abandon(clone, NULL, NULL);
+        return NULL;
+    }
+    msv_run_cloned(clone);
     return clone;
+}
+
+__attribute__((noinline)) static void *prototype_of_another_class(const msv_class *own) {
+    msv_enter();
+    const msv_branch *branch = msv_prototype_branch(own);
+    void *prototype = branch ? branch->to->object : NULL;
+    msv_leave();
+    return prototype;
 }
 
 void *msv_prototype(const void *object) {
     const msv_class *cls = msv_isa(object);
     if (!cls || cls->flags & MSV_CLASS_META)
         return NULL;
-    return cls->object == object ? ACQUIRE(cls->parent)->object : cls->object;
+    if (cls->object != object)
+        return cls->object;
+    void *prototype = ACQUIRE(cls->parent)->object;
+    return prototype || !ACQUIRE(msv_objects_are_mixins) ? prototype : prototype_of_another_class(cls);
 }

@@ -12,6 +12,8 @@ void msv_release_unlocked(void *object) {
 
 static void dismantle(msv_class *cls) {
     msv_class_state *state = cls->state;
+    if (UNLIKELY(msv_objects_are_mixins))
+        msv_release_mixed_objects(cls);
     msv_remove_all_branches(cls);
     msv_unlink_edge(&state->to_parent, cls->parent);
     msv_clear_weak(&cls->base);
@@ -34,6 +36,9 @@ void msv_withdraw_class(msv_class *cls) {
     msv_pass_tags_on(cls, &msv_no_class);
     msv_unlist_class(cls);
     msv_remove_private_fields(cls);
+    msv_pass_holds_on(cls);
+    if (cls->parent->object)
+        msv_release_unlocked(cls->parent->object);
     dismantle(cls);
     if (!msv_lacks_metaclass(cls))
         msv_free_hidden_class(cls->base.isa);
@@ -61,7 +66,7 @@ void msv_leave_and_collect(void) {
         msv_leave();
 }
 
-static bool is_disposed(const msv_class *cls) { return cls->flags & MSV_CLASS_ALLOCATED && msv_created(cls)->disposed; }
+static bool is_disposed(const msv_class *cls) { return msv_named(cls)->disposed; }
 
 static bool may_dispose(const msv_class *cls) {
     if (!(cls->flags & MSV_CLASS_ALLOCATED))
@@ -80,7 +85,7 @@ bool msv_class_dispose(msv_class *cls) {
     msv_enter();
     bool allowed = msv_usable(cls) && may_dispose(cls);
     if (allowed) {
-        msv_created(cls)->disposed = true;
+        msv_named(cls)->disposed = true;
         msv_unname_class(cls);
         msv_let_go(cls);
     }

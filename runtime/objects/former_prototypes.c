@@ -1,4 +1,4 @@
-/* The own classes of former prototypes.
+/* The own classes of former prototypes, and of other objects that have been parents or mixins.
  * A send that began before msv_set_prototype may still be in the old prototype's class, or running one of its methods, and
  * leaves no trace. So the former heir holds that class for as long as it lives, though msv_reclaim may release the object.
  * - A class that outlives its object is its own `object`, and keeps its parent likewise.
@@ -118,7 +118,21 @@ static bool retire_gated_methods(const msv_class *cls) {
     return found;
 }
 
+/* A send that is still in cls may go on to one of these objects' methods, so whoever holds cls holds their classes. */
+void msv_release_mixed_objects(msv_class *cls) {
+    EACH_MIXIN(branch, cls) {
+        if (!msv_is_an_instances(branch->to))
+            continue;
+        if (may_go(branch->to))
+            add_hold_for_holders(cls, branch->to);
+        msv_release_unlocked(branch->to->object);
+        msv_remove_branch(branch);
+    }
+}
+
 void msv_end_own_class(msv_class *cls) {
+    if (UNLIKELY(msv_objects_are_mixins))
+        msv_release_mixed_objects(cls);
     if (UNLIKELY(by_heir.count)) {
         msv_pass_holds_on(cls);
         if (may_go(cls->parent))

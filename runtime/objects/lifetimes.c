@@ -80,25 +80,27 @@ static inline const msv_method *chained_method(msv_object *object, const msv_sel
     return UNLIKELY(reading.version == MSV_VERSION_RETIRED) ? chained_slowly(object, selector, after) : reading.method;
 }
 
-/* The first class in an object's order that was initialised, or the last that was not. */
-typedef struct {
-    const msv_class *cls;
-    bool was_initialised;
-} boundary;
+/* Locked. */
+static bool comes_after(msv_class *isa, const msv_class *earlier, const msv_class *cls) {
+    msv_order order = msv_order_of(isa);
+    return msv_skip_past(&order, earlier) && msv_skip_past(&order, cls);
+}
 
-static bool was_initialised(msv_object *object, const msv_class *cls, const boundary *last) {
-    if (cls == last->cls)
-        return last->was_initialised;
+/* A class with no initialiser counts as initialised once those after it are. One that has succeeded may come before the one that
+ * failed, if that used MSV_SELF_INIT. */
+static bool was_initialised(msv_object *object, const msv_class *cls, const msv_construction *progress) {
     msv_enter();
-    msv_order order = msv_order_of(object->isa);
-    bool comes_after = msv_skip_past(&order, last->cls) && msv_skip_past(&order, cls);
+    bool was = cls == progress->succeeded || comes_after(object->isa, progress->succeeded, cls) ||
+               comes_after(object->isa, progress->failed, cls);
     msv_leave();
-    return comes_after;
+    return was;
 }
 
 /* Each method stays pinned until the next one is, since its record says where the chain goes on. `only` may be NULL. */
-MSV_CALLS_METHODS __attribute__((noinline)) static void
-finish_gated_chain(msv_object *object, const msv_selector *selector, const msv_method *last_run, const boundary *only) {
+MSV_CALLS_METHODS __attribute__((noinline)) static void finish_gated_chain(msv_object *object,
+                                                                           const msv_selector *selector,
+                                                                           const msv_method *last_run,
+                                                                           const msv_construction *only) {
     PIN(pin);
     for (;;) {
         const msv_method *method = chained_method(object, selector, last_run);
@@ -286,10 +288,11 @@ void msv_abandon(void *fresh, const msv_class *succeeded, const msv_class *faile
         msv_clear_weak(object);
         msv_leave();
     }
-    if (succeeded) {
-        boundary last = failed && failed != succeeded ? (boundary){failed, false} : (boundary){succeeded, true};
-        finish_gated_chain(object, msv_reserved.dealloc, NULL, &last);
-    }
+    if (succeeded)
+        finish_gated_chain(object, msv_reserved.dealloc, NULL, &(msv_construction){object, succeeded, failed});
+    const msv_field_hooks *owned = ACQUIRE(msv_owned_fields);
+    if (owned)
+        owned->release(object);
     if (object->isa->object)
         shed_hidden_classes(object);
     if (ACQUIRE(object->count) / MSV_COUNT_ONE == 1)

@@ -25,8 +25,9 @@ static inline void msv_count_clone(const msv_class *cls, int change) {
 
 /* former_prototypes.c, all locked */
 bool msv_keep_own_class(msv_class *heir, msv_class *cls);
-void msv_pass_holds_on(const msv_class *heir); /* which is about to go */
-void msv_end_own_class(msv_class *cls);        /* as its object dies */
+void msv_pass_holds_on(const msv_class *heir);  /* which is about to go */
+void msv_release_mixed_objects(msv_class *cls); /* likewise */
+void msv_end_own_class(msv_class *cls);         /* as its object dies */
 
 /* kept.c */
 extern size_t msv_keepers;
@@ -52,6 +53,13 @@ static inline size_t msv_lead_of(msv_preamble preamble) { return (size_t)preambl
 
 /* objects.c. The instance is a copy of `original`, of that one's size, or else zeroed. */
 void *msv_make(msv_class *cls, size_t size, const msv_object *original);
+
+/* clones.c. Set, under the lock, once some class's description has owned fields. It may be read with no lock. */
+typedef struct {
+    bool (*copy)(msv_object *clone); /* takes a share in each; on false, the clone has only what it did get */
+    void (*release)(msv_object *object);
+} msv_field_hooks;
+extern const msv_field_hooks *msv_owned_fields;
 
 /* lifetimes.c */
 void msv_let_go_of_class(msv_class *cls); /* a created one */

@@ -145,7 +145,9 @@ __attribute__((noinline)) static void give_to_deallocator(msv_object *object, ms
     const msv_method *deallocator = *(const msv_method **)block;
     if (preamble.is_listed)
         find_and_unlist(object);
-    give_back(msv_shown(object->isa), deallocator, block, msv_lead_of(preamble) + preamble.size);
+    bool has_lost_its_class = object->isa == MSV_CLASS(msv_object); /* to msv_abandon */
+    msv_class *cls = has_lost_its_class ? class_that_has(deallocator) : msv_shown(object->isa);
+    give_back(cls, deallocator, block, msv_lead_of(preamble) + preamble.size);
     if (preamble.is_listed && class_that_has(deallocator)->flags & MSV_CLASS_ALLOCATED)
         msv_let_go_of_class(class_that_has(deallocator));
 }

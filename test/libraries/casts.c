@@ -43,7 +43,16 @@ static void check_reused_addresses(void) {
     msv_release(bird);
 }
 
+static void check_the_functions(void) {
+    bool (*is_kind_of)(const void *, const msv_class *) = msv_is_kind_of;
+    void *(*cast)(const void *, const msv_class *) = msv_cast;
+    Bird *bird = MSV_NEW(Bird);
+    EXPECT(is_kind_of(bird, MSV_CLASS(Animal)) && cast(bird, MSV_CLASS(Bird)) == bird && !cast(bird, MSV_CLASS(Stone)));
+    msv_release(bird);
+}
+
 int main(void) {
+    check_the_functions();
     check_changes();
     check_reused_addresses();
     void *tagged = msv_tagged(1, 7);

@@ -56,8 +56,6 @@ static void check_own_methods(void) {
     EXPECT(!MSV_REMOVE_OWN_METHOD(other, value));
     EXPECT_REFUSED(MSV_SET_OWN_METHOD(thing, value, special), "Self is Special cannot be the method value of one");
     EXPECT_REFUSED(MSV_SET_OWN_METHOD(NULL, value, negated), "NULL cannot have methods");
-    EXPECT_REFUSED(msv_new(msv_own_class(thing)), "cannot make another instance of one instance of Thing");
-    EXPECT_REFUSED(msv_class_create("Sub", msv_own_class(thing), 0), "Sub cannot inherit from one instance of Thing");
     EXPECT_TRACE((msv_release(thing), msv_release(other)), "~1 ~2 ");
 }
 
@@ -79,8 +77,8 @@ static void check_changing_prototype(void) {
     EXPECT(value_of(clone) == 13);
     EXPECT_REFUSED(msv_set_prototype(first, clone), "that would make a cycle");
     EXPECT_REFUSED(msv_set_prototype(first, first), "that would make a cycle");
-    void *stranger = MSV_NEW(Doubling);
-    EXPECT_REFUSED(msv_set_prototype(clone, stranger), "an instance of Thing cannot have an instance of Doubling as");
+    void *stranger = MSV_NEW(Owner);
+    EXPECT_REFUSED(msv_set_prototype(clone, stranger), "its instances were not made with that class's fields");
     EXPECT_REFUSED(msv_set_prototype(clone, MSV_CLASS(Thing)), "cannot inherit from the class object Thing");
     msv_release(stranger);
     EXPECT(value_of(clone) == 13 && value_of(first) == 11);
