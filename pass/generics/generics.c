@@ -3,7 +3,8 @@
  * After:   call void @sort.Box(ptr @msv_type_Box, ptr @msv_witnesses_Box__Ordered, ptr %items, i64 %n)
  * The copy has the two tables as constants, so LLVM folds sizes, makes its witness calls direct and inlines them. The
  * generic calls in a copy, recursive ones included, are treated in turn. A class's witnesses are relays, so in its copy
- * they become ordinary sends. It declines, with a remark, when the body is out of sight or cannot be copied, when the
+ * they become ordinary sends. A function of two types is copied for each pair, and a call that knows only one gets a copy
+ * that may be copied again for the other. It declines, with a remark, when the body is out of sight or cannot be copied, when the
  * caller is to be small, or when the function's copies have used their budget. A table that is passed by
  * value is the callee's own to change, and is never bound. */
 #define MSV_NO_REGISTRATION
@@ -26,7 +27,7 @@ typedef struct {
     program *program;
     generic_timing timing;
     value_list pending;
-    bridge_map *copies, *is_copy;
+    bridge_map *copies;
 } specialiser;
 
 /* Only the copies for types of one name need be compared. */
@@ -148,7 +149,6 @@ static copy *make_copy(specialiser *work, LLVMValueRef generic, LLVMValueRef *ta
     const void *key = key_of_copies(p, generic, type);
     *made = (copy){bridge_get(work->copies, key), bridge_clone_function(generic), tables};
     bridge_put(work->copies, key, made);
-    bridge_put(work->is_copy, made->function, made);
 
     const char *name = format_text(p->ir.arena, "%s.%s", name_of(generic), type);
     LLVMSetValueName2(made->function, name, strlen(name));
@@ -181,7 +181,7 @@ static const char *why_not(program *p, LLVMValueRef call, LLVMValueRef generic) 
 
 static bool is_due(const specialiser *work, LLVMValueRef call, LLVMValueRef callee) {
     if (!callee || LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee) || LLVMGetIntrinsicID(callee) ||
-        has_attribute(function_of(call), "optnone") || bridge_get(work->is_copy, callee))
+        has_attribute(function_of(call), "optnone"))
         return false;
     if (starts_with(name_of(callee), MSV_NAME_PREFIX) && !starts_with(name_of(callee), MSV_NAME_DEFAULT_PREFIX))
         return false; /* the runtime and the headers' helpers take tables too */
@@ -194,21 +194,31 @@ static bool can_bind(program *p, LLVMValueRef call, LLVMValueRef generic, unsign
            !is_passed_in_memory(p, generic, parameter);
 }
 
+/* Box, or Box.Dot; or NULL if no table is bound. A type's two tables give one name. */
+static const char *name_of_types(program *p, const LLVMValueRef *tables, unsigned count) {
+    const char *names = NULL, *last = "";
+    for (unsigned i = 0; i < count; i++) {
+        const char *name = tables[i] ? type_name(p, tables[i]) : last;
+        if (strcmp(name, last) != 0)
+            names = names ? format_text(p->ir.arena, "%s.%s", names, name) : name;
+        last = name;
+    }
+    return names;
+}
+
 static void specialise_call(specialiser *work, LLVMValueRef call) {
     program *p = work->program;
-    LLVMValueRef generic = is_call(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL, first = NULL;
+    LLVMValueRef generic = is_call(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
     if (!is_due(work, call, generic))
         return;
     LLVMValueRef *tables = bridge_allocate(p->ir.arena, (LLVMCountParams(generic) + 1) * sizeof *tables);
     for (unsigned i = 0; i < LLVMCountParams(generic); i++)
-        if (can_bind(p, call, generic, i)) {
+        if (can_bind(p, call, generic, i))
             tables[i] = LLVMGetOperand(call, i);
-            first = first ? first : tables[i];
-        }
-    if (!first)
+    const char *type = name_of_types(p, tables, LLVMCountParams(generic));
+    if (!type)
         return;
 
-    const char *type = type_name(p, first);
     copy *found = find_copy(work, generic, tables, type);
     const char *reason = found ? NULL : why_not(p, call, generic);
     if (reason && get_note(&p->ir, call, declined_note))
@@ -238,7 +248,7 @@ void specialise_generics(program *p, generic_timing timing) {
         p->changed = true;
         users = users_of_tables(p);
     }
-    specialiser work = {p, timing, users, bridge_new_map(p->ir.arena), bridge_new_map(p->ir.arena)};
+    specialiser work = {p, timing, users, bridge_new_map(p->ir.arena)};
     for (size_t i = 0; i < work.pending.count; i++)
         specialise_call(&work, work.pending.items[i]);
 }

@@ -8,33 +8,48 @@
 #else
 #define MSV_TABLE_PARAMETER __attribute__((unused))
 #endif
+#define MSV_TABLE_PARAMETERS(letter, Protocol)               \
+    const msv_type *msv_##letter##_type MSV_TABLE_PARAMETER, \
+        const MSV_TABLE_TYPE(Protocol) * msv_##letter##_witnesses MSV_TABLE_PARAMETER
 
+/* The pointer, unless it is to the other type parameter. */
+#define MSV_NO_U(pointer) MSV_NOT_TO(MSV_U, pointer, "expected a pointer to T, but this one is to U")
+#define MSV_NO_T(pointer) MSV_NOT_TO(MSV_T, pointer, "expected a pointer to U, but this one is to T")
+#define MSV_NOT_TO(Other, pointer, message) \
+    (MSV_REQUIRE(_Generic((pointer), Other *: 0, const Other *: 0, default: 1), message), (pointer))
+MSV_INLINE const MSV_T *msv_u_as_t(const MSV_U *value) { return (const MSV_T *)value; }
+
+MSV_INLINE void *msv_past(const void *start, ptrdiff_t bytes) { return (char *)msv_without_const(start) + bytes; }
 MSV_INLINE void *msv_element(const msv_type *type, const MSV_T *array, ptrdiff_t index) {
-    return (char *)msv_without_const(array) + index * (ptrdiff_t)type->size;
+    return msv_past(array, index * (ptrdiff_t)type->size);
 }
 MSV_INLINE void *msv_receiver_at(const msv_type *type, const MSV_T *value) {
     return type->flags & MSV_TYPE_REFERENCE ? msv_load_pointer(value) : msv_without_const(value);
 }
 
 /* The usual sizes spare unspecialised code a call of memmove. */
-MSV_INLINE void msv_move_value(const msv_type *type, void *to, const void *from) {
-    if (type->size == 8)
+MSV_INLINE void msv_move_bytes(void *to, const void *from, size_t size) {
+    if (size == 8)
         __builtin_memmove(to, from, 8);
-    else if (type->size == 16)
+    else if (size == 16)
         __builtin_memmove(to, from, 16);
     else
-        __builtin_memmove(to, from, type->size);
+        __builtin_memmove(to, from, size);
 }
 
 /* Once T is known, the optimiser can keep an array of fixed size in registers, but not one of variable length. */
 enum { MSV_SMALL_LOCAL = 64, MSV_SMALL_ALIGNMENT = 16 };
-MSV_INLINE bool msv_is_small(const msv_type *type) {
-    return type->size <= MSV_SMALL_LOCAL && type->alignment <= MSV_SMALL_ALIGNMENT;
+#define MSV_LOCAL(Type, name, size, alignment)                                                     \
+    unsigned char msv_small_##name[MSV_SMALL_LOCAL] __attribute__((aligned(MSV_SMALL_ALIGNMENT))), \
+        msv_large_##name[msv_is_small(size, alignment) ? 1 : (size) + (alignment)];                \
+    Type *const name = (Type *)msv_local(size, alignment, msv_small_##name, msv_large_##name)
+MSV_INLINE bool msv_is_small(size_t size, size_t alignment) {
+    return size <= MSV_SMALL_LOCAL && alignment <= MSV_SMALL_ALIGNMENT;
 }
-MSV_INLINE MSV_T *msv_local(const msv_type *type, unsigned char *small, unsigned char *large) {
-    unsigned char *storage = msv_is_small(type) ? small : large + (-(uintptr_t)large & (type->alignment - 1));
+MSV_INLINE void *msv_local(size_t size, size_t alignment, unsigned char *small, unsigned char *large) {
+    unsigned char *storage = msv_is_small(size, alignment) ? small : large + (-(uintptr_t)large & (alignment - 1));
     MSV_FORGET_TYPE(storage);
-    return (MSV_T *)storage;
+    return storage;
 }
 
 #define MSV_APPLY_(function, ...) __extension__(MSV_STRICT_BEGIN((void)0, function)(__VA_ARGS__) MSV_STRICT_END)
@@ -44,6 +59,28 @@ MSV_INLINE MSV_T *msv_local(const msv_type *type, unsigned char *small, unsigned
                       const T *: (const MSV_T *)0, \
                       default: ((void)0, argument))))(argument)
 #define MSV_ERASE_ALL(T, ...) MSV_EACH(MSV_ERASE, T MSV_TAIL(__VA_ARGS__))
+
+/* If the two types are one, a pointer to it may stand for either. */
+#define MSV_ERASE_BOTH(T, U, ...) MSV_EACH(MSV_ERASE_EITHER, (T, U)MSV_TAIL(__VA_ARGS__))
+#define MSV_ERASE_EITHER(types, n, argument) MSV_ERASE_EITHER_(MSV_HEAD types, MSV_LATTER types, argument)
+#define MSV_LATTER(first, second) second
+#define MSV_FIRST_ERASED(T, U) __typeof__(__builtin_choose_expr(MSV_SAME_TYPE(T, U), (void *)0, (MSV_T *)0))
+#define MSV_FIRST_ERASED_CONST(T, U) \
+    __typeof__(__builtin_choose_expr(MSV_SAME_TYPE(T, U), (const void *)0, (const MSV_T *)0))
+// clang-format off
+#define MSV_ERASE_EITHER_(T, U, argument)                          \
+    , (__typeof__(_Generic((argument),                             \
+                      T *: (MSV_FIRST_ERASED(T, U))0,              \
+                      const T *: (MSV_FIRST_ERASED_CONST(T, U))0,  \
+                      default: _Generic((argument),                \
+                          U *: (MSV_U *)0,                         \
+                          const U *: (const MSV_U *)0,             \
+                          default: ((void)0, argument)))))(argument)
+// clang-format on
+
+/* The hidden arguments for one of the forms that MSV_APPLY2 takes. */
+#define MSV_TABLES_OF(Type, type, witnesses_of, a, b) type, witnesses_of(a, b)
+
 #define MSV_OPEN_(any, function, ...)                    \
     msv_require_content(&any->held, #function);          \
     MSV_APPLY_(function, any->held.type, any->witnesses, \
