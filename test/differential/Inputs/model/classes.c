@@ -152,13 +152,38 @@ msv_class *msv_class_of(const void *receiver) {
 
 msv_class *msv_class_parent(const msv_class *cls) { return visible(cls->parent); }
 
-bool msv_set_prototype(void *object, void *prototype) {
-    msv_class *own = msv_own_class(object);
-    if (prototype && msv_class_of(prototype) != msv_class_of(object)) {
-        msv_own_class(prototype);
+msv_class *borrowed_by(const msv_class *own) {
+    for (size_t i = 0; i < own->mixins.count; i++)
+        if (own->mixins.edges[i].is_prototype && !own->mixins.edges[i].removed)
+            return own->mixins.edges[i].cls;
+    return NULL;
+}
+
+/* A prototype of another class is the oldest mixin. */
+static bool borrow(msv_class *own, msv_class *prototype) {
+    if (depends_on(prototype, own) || !has_fields_of(own, prototype))
+        return false;
+    model_edges before = own->mixins;
+    add_newest_edge(&own->mixins, prototype);
+    if (!finals_hold(own, NULL) || !msv_set_parent(own, visible(own))) {
+        own->mixins = before;
         return false;
     }
-    return msv_set_parent(own, prototype ? msv_own_class(prototype) : msv_class_of(object));
+    memmove(&own->mixins.edges[1], own->mixins.edges, (own->mixins.count - 1) * sizeof(model_edge));
+    own->mixins.edges[0] = (model_edge){.cls = prototype, .is_prototype = true};
+    return msv_retain(prototype->object);
+}
+
+bool msv_set_prototype(void *object, void *prototype) {
+    msv_class *own = msv_own_class(object), *next = prototype ? msv_own_class(prototype) : visible(own);
+    msv_class *borrowed = borrowed_by(own);
+    if (next == borrowed)
+        return true;
+    if (!(visible(next) == visible(own) ? msv_set_parent(own, next) : borrow(own, next)))
+        return false;
+    if (borrowed && msv_remove_mixin(own, borrowed))
+        release_at_reclaim(borrowed->object);
+    return true;
 }
 
 bool msv_set_tag_class(unsigned tag, msv_class *cls) { return tag == 0 && (tag_class = cls); }

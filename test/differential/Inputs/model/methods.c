@@ -34,11 +34,14 @@ static bool reaches_finals(msv_class *cls, const msv_class *ancestor, const msv_
 }
 
 bool finals_hold(const msv_class *changed, const msv_selector *selector) {
-    for (size_t i = 0; i < class_count; i++)
-        if (depends_on(all_classes[i], changed))
-            for (const msv_class *ancestor = all_classes[i]; ancestor; ancestor = ancestor->parent)
-                if (has_finals(ancestor) && !reaches_finals(all_classes[i], ancestor, selector))
-                    return false;
+    for (size_t i = 0; i < class_count; i++) {
+        if (!depends_on(all_classes[i], changed))
+            continue;
+        order list = order_of(all_classes[i]);
+        for (size_t place = 0; place < list.count; place++)
+            if (has_finals(list.classes[place]) && !reaches_finals(all_classes[i], list.classes[place], selector))
+                return false;
+    }
     return true;
 }
 

@@ -58,7 +58,7 @@ typedef struct model_method {
 
 typedef struct {
     msv_class *cls;
-    bool removed;
+    bool removed, is_prototype;
     unsigned long left; /* when it was removed, or stopped being the parent */
 } model_edge;
 

@@ -47,6 +47,7 @@ extern msv_class *all_classes[];
 extern size_t class_count;
 msv_class *isa_of(const void *receiver);
 bool depends_on(const msv_class *cls, const msv_class *other);
+msv_class *borrowed_by(const msv_class *own); /* the own class of a prototype of another class, or NULL */
 void strike_off(const msv_class *cls);
 
 /* lookup.c */

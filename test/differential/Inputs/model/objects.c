@@ -62,7 +62,7 @@ void msv_release(void *reference) {
     msv_class *cls = object->isa;
     if (cls->object == object) {
         strike_off(cls);
-        cls = cls->parent;
+        cls = borrowed_by(cls) ? borrowed_by(cls) : cls->parent;
     }
     msv_release(cls->object);
 }

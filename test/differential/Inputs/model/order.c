@@ -21,7 +21,9 @@ static void prepend(order *list, msv_class *cls) {
     list->classes[0] = cls;
 }
 
-/* A class that comes up twice keeps only its last place. */
+static void append_line(order *list, msv_class *cls);
+
+/* A class that comes up twice keeps only its last place. An object that is mixed in brings its whole line. */
 static void append_with_mixins(order *list, msv_class *cls) {
     size_t place = place_in(list, cls);
     if (place < list->count)
@@ -29,7 +31,12 @@ static void append_with_mixins(order *list, msv_class *cls) {
     append(list, cls);
     for (size_t i = cls->mixins.count; i-- > 0;)
         if (!cls->mixins.edges[i].removed)
-            append_with_mixins(list, cls->mixins.edges[i].cls);
+            (cls->mixins.edges[i].cls->object ? append_line : append_with_mixins)(list, cls->mixins.edges[i].cls);
+}
+
+static void append_line(order *list, msv_class *cls) {
+    for (; cls; cls = cls->parent)
+        append_with_mixins(list, cls);
 }
 
 static msv_class *instance_side(msv_class *cls) { return cls && is_meta(cls) ? cls->object : cls; }
@@ -43,8 +50,7 @@ static order on_side_of(const msv_class *cls, order list) {
 order order_of(msv_class *cls) {
     order list;
     list.count = 0;
-    for (msv_class *each = instance_side(cls); each; each = each->parent)
-        append_with_mixins(&list, each);
+    append_line(&list, instance_side(cls));
     return on_side_of(cls, list);
 }
 
@@ -87,6 +93,8 @@ static bool has_step(const order *path, const msv_class *from, const msv_class *
     return next < path->count && path->classes[next] == to;
 }
 
+static void prepend_with_ancestors(order *list, msv_class *cls, const order *path, order *met);
+
 /* A removed mixin counts if it is a step of the path. That can make a cycle, so this order is built from its far end,
  * and meets each class once. */
 static void prepend_with_mixins(order *list, msv_class *cls, const order *path, order *met) {
@@ -96,7 +104,7 @@ static void prepend_with_mixins(order *list, msv_class *cls, const order *path, 
     for (size_t i = 0; i < cls->mixins.count; i++) {
         model_edge mixin = cls->mixins.edges[i];
         if (!mixin.removed || has_step(path, cls, mixin.cls))
-            prepend_with_mixins(list, mixin.cls, path, met);
+            (mixin.cls->object ? prepend_with_ancestors : prepend_with_mixins)(list, mixin.cls, path, met);
     }
     prepend(list, cls);
 }
