@@ -68,6 +68,7 @@ static void run_start(run *r) {
     if (r->has_records) {
         prepare_sends(p);
         share_registration(p);
+        register_finals(p);
         promote_gate_calls(p);
     }
     if (r->bodies.is_thin || (r->has_records && r->defers))

@@ -37,6 +37,7 @@ other_clang = "clang-19" if config.llvm_version != 19 else "clang-22"
 optional_tools = {
     "aarch64": installed("aarch64-linux-gnu-gcc", "aarch64-linux-gnu-g++", "qemu-aarch64"),
     "ccache": installed("ccache"),
+    "clangd": installed("clangd-19"),
     "dpkg": installed("dpkg-deb", "dpkg-shlibdeps", "file"),
     "gdb": installed("gdb"),
     "git": installed("git"),

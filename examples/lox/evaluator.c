@@ -46,7 +46,7 @@ MSV_METHOD(Assign, Value, execute, Frame *frame) {
 
 /* ---- Operators ---- */
 
-static inline bool holds(const Node *condition, Frame *frame) {
+static inline bool holds(Node *condition, Frame *frame) {
     Value value = MSV_SEND(condition, evaluate, frame);
     release(value);
     return is_truthy(value);

@@ -73,7 +73,7 @@ typedef struct {
 
 /* Each property name is interned as two selectors, with the types of these. A setter is sent only to an instance,
  * and takes over its argument. */
-MSV_SELECTOR(Property, get_property);
+MSV_CONST_SELECTOR(Property, get_property);
 MSV_SELECTOR(void, set_property, Value);
 typedef MSV_CACHE(get_property) Getter;
 typedef MSV_CACHE(set_property) Setter;

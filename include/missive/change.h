@@ -80,34 +80,35 @@ MSV_API bool msv_unwrap(msv_token token);
 /* MSV_NEXT(like, arguments...) is MSV_SUPER for whichever selector the function is running for, which must have the
  * types of the declared selector `like`. With it, one function can wrap many selectors, or serve interned ones.
  * For dealloc and msv_cloned it does nothing, since each of those methods runs by itself. */
-#define MSV_NEXT(...) MSV_SEND_AT(self, MSV_SITE_AFTER(msv_next_site, MSV_SITE_NEXT, __VA_ARGS__) +, __VA_ARGS__)
+#define MSV_NEXT(...) MSV_NEXT_(MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
 
 /* MSV_OBSERVER(Self, name, getter, setter) { body } runs after each send of the setter to an observed object, with
  * self, old_value and new_value (both from the getter) and MSV_CONTEXT. MSV_OBSERVE gives a token for msv_unwrap.
  * An object that old_value points to or into lives until the body has run, even if the setter has released it.
  * An observer that is removed while the setter runs is not told. */
-#define MSV_OBSERVER(Self, name, getter, setter)                                                              \
-    static void msv_observer_##name(Self *self, const msv_method *msv_running, msv_result_##getter old_value, \
-                                    msv_result_##getter new_value);                                           \
-    MSV_FUNCTION(Self, void, observing_##name, msv_argument1_##setter value) {                                \
-        if (msv_running->owner->object != self) { /* a clone of the observed object */                        \
-            MSV_SUPER(setter, value);                                                                         \
-            return;                                                                                           \
-        }                                                                                                     \
-        msv_result_##getter old_value = MSV_SEND(self, getter);                                               \
-        MSV_KEEP_TARGETS(old_value);                                                                          \
-        MSV_SUPER(setter, value);                                                                             \
-        msv_result_##getter new_value = MSV_SEND(self, getter);                                               \
-        if (__atomic_load_n(&msv_running->rank, __ATOMIC_RELAXED))                                            \
-            msv_observer_##name(self, msv_running, old_value, new_value);                                     \
-    }                                                                                                         \
-    MSV_INLINE msv_token msv_observe_##name(Self *object, void *context) {                                    \
-        return msv_wrap(msv_own_class(object), MSV_SELECTOR_OF(setter),                                       \
-                        MSV_CLOSURE(setter, observing_##name, context, NULL));                                \
-    }                                                                                                         \
-    static void msv_observer_##name(                                                                          \
-        Self *self __attribute__((unused)), const msv_method *msv_running __attribute__((unused)),            \
-        msv_result_##getter old_value __attribute__((unused)), msv_result_##getter new_value __attribute__((unused)))
+#define MSV_OBSERVER(Self, name, getter, setter)                                                                \
+    static void msv_observer_##name(Self *self, const msv_method *msv_running, MSV_RESULT_OF(getter) old_value, \
+                                    MSV_RESULT_OF(getter) new_value);                                           \
+    MSV_FUNCTION(Self, void, observing_##name, MSV_PART(setter, argument1) value) {                             \
+        if (msv_running->owner->object != self) { /* a clone of the observed object */                          \
+            MSV_SUPER(setter, value);                                                                           \
+            return;                                                                                             \
+        }                                                                                                       \
+        MSV_RESULT_OF(getter) old_value = MSV_SEND(self, getter);                                               \
+        MSV_KEEP_TARGETS(old_value);                                                                            \
+        MSV_SUPER(setter, value);                                                                               \
+        MSV_RESULT_OF(getter) new_value = MSV_SEND(self, getter);                                               \
+        if (__atomic_load_n(&msv_running->rank, __ATOMIC_RELAXED))                                              \
+            msv_observer_##name(self, msv_running, old_value, new_value);                                       \
+    }                                                                                                           \
+    MSV_INLINE msv_token msv_observe_##name(Self *object, void *context) {                                      \
+        return msv_wrap(msv_own_class(object), MSV_SELECTOR_OF(setter),                                         \
+                        MSV_CLOSURE(setter, observing_##name, context, NULL));                                  \
+    }                                                                                                           \
+    static void msv_observer_##name(Self *self __attribute__((unused)),                                         \
+                                    const msv_method *msv_running __attribute__((unused)),                      \
+                                    MSV_RESULT_OF(getter) old_value __attribute__((unused)),                    \
+                                    MSV_RESULT_OF(getter) new_value __attribute__((unused)))
 #define MSV_OBSERVE(object, observer, context) msv_observe_##observer(object, context)
 
 /* A class's msv_find method is its lookup function. It is asked for each selector that a lookup has not found by

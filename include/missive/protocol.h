@@ -4,7 +4,7 @@
 
 #include "value.h"
 
-/* MSV_PROTOCOL(Name, refined protocols...) declares the protocol of the 1 to 12 selectors in the macro Name_REQUIRES,
+/* MSV_PROTOCOL(Name, refined protocols...) declares the protocol of the 1 to 32 selectors in the macro Name_REQUIRES,
  * usually in a header. It may refine up to 4 others that share no selector: it then includes each one's whole list,
  * and inherits the default methods that they have so far.
  *     #define Solid_REQUIRES Drawable_REQUIRES, volume

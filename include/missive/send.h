@@ -4,41 +4,52 @@
 
 #include "detail/macros.h"
 
-/* MSV_SELECTOR(type, name, argument types...) declares a message, usually in a header. A selector is its name plus
- * the kind and size of each of its types; for a struct, also its alignment and the registers that it travels in. */
-#define MSV_SELECTOR(Result, ...) MSV_SELECTOR_(MSV_NO_ENTRY, Result, MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
+/* MSV_SELECTOR(type, name, arguments...) declares a message, usually in a header. Each argument is a type, or a type and a name,
+ * as in (double, dx). A selector is its name plus the kind and size of each of its types; for a struct, also its alignment and the
+ * registers that it travels in. A file may declare one again, alike. */
+#define MSV_SELECTOR(Result, ...) MSV_ANY_SELECTOR(MSV_NO_ENTRY, MSV_NO_CLAIM, 0, Result, __VA_ARGS__)
 
-/* The same, with entry 0 to 15 of every class's fast-method table. A process has one selector for each entry. */
-#define MSV_FAST_SELECTOR(index, Result, ...)                                                       \
-    MSV_ASSERT((unsigned)(index) < MSV_USER_FAST_ENTRIES,                                           \
-               "the fast index of " MSV_HEAD_TEXT(__VA_ARGS__) " must be 0 to 15");                 \
-    MSV_SELECTOR_(MSV_RESERVED_FAST_ENTRIES + (index), Result, MSV_HEAD(__VA_ARGS__), __VA_ARGS__); \
-    MSV_REGISTER(MSV_NAMED(msv_claim_, __VA_ARGS__), MSV_NAMED(msv_declaration_, __VA_ARGS__))
+/* The same for one that does not change its receiver, so that its methods have a const self. Sending any other to a pointer to
+ * const draws a warning. */
+#define MSV_CONST_SELECTOR(Result, ...) \
+    MSV_ANY_SELECTOR(MSV_NO_ENTRY, MSV_NO_CLAIM, MSV_READS_ONLY, Result, __VA_ARGS__)
+
+/* Those two, with entry 0 to 15 of every class's fast-method table. A process has one selector for each entry. */
+#define MSV_FAST_SELECTOR(index, Result, ...) MSV_FAST_SELECTOR_(index, 0, Result, __VA_ARGS__)
+#define MSV_FAST_CONST_SELECTOR(index, Result, ...) MSV_FAST_SELECTOR_(index, MSV_READS_ONLY, Result, __VA_ARGS__)
+
+/* Another name in this file for a library's selector, which may then share its own with a selector of other types.
+ *     #define update MSV_FROM(physics, update)
+ *     #include <physics.h>
+ *     #undef update
+ *     MSV_SEND(body, MSV_FROM(physics, update), 0.1); */
+#define MSV_FROM(library, selector) selector##_msv_from_##library
 
 /* MSV_SEND(receiver, selector, arguments...) evaluates its operands once, in the order of a C call, then looks the
  * method up and calls it. A send to NULL yields zero. */
-#define MSV_SEND(receiver, ...) MSV_SEND_AT(MSV_RECEIVER(receiver), (msv_site *), __VA_ARGS__)
+#define MSV_SEND(receiver, ...) MSV_SEND_(receiver, MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
 
 /* Inside a method or function: sends to self, starting after the running method's owner. In a wrapper, this calls
  * the method that it wraps. */
-#define MSV_SUPER(...)             \
-    (MSV_CHECK_SUPER(__VA_ARGS__), \
-     MSV_SEND_AT(self, MSV_SITE_AFTER(msv_super_site, MSV_SITE_SUPER, __VA_ARGS__) +, __VA_ARGS__))
+#define MSV_SUPER(...) MSV_SUPER_(MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
 
 /* MSV_TRY_SEND(receiver, selector, arguments...) sends if the receiver responds, and says whether it did. */
-#define MSV_TRY_SEND(receiver, ...) MSV_TRY_SEND_(MSV_UNIQUE(msv_try_), receiver, __VA_ARGS__)
+#define MSV_TRY_SEND(receiver, ...) MSV_TRY_SEND_(MSV_UNIQUE(msv_try_), receiver, MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
 
 /* MSV_SEND_OR(otherwise, receiver, selector, arguments...) yields `otherwise`, evaluated only then, if the receiver
  * is NULL or does not respond. */
 #define MSV_SEND_OR(otherwise, receiver, ...) \
-    MSV_SEND_OR_(MSV_UNIQUE(msv_try_), MSV_UNIQUE(msv_got_), otherwise, receiver, __VA_ARGS__)
+    MSV_SEND_OR_(MSV_UNIQUE(msv_try_), MSV_UNIQUE(msv_got_), otherwise, receiver, MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
 
 /* Whether a send would reach a method, through forwarding if need be. */
-#define MSV_RESPONDS(receiver, selector) msv_responds_to(receiver, &MSV_JOIN(msv_declaration_, selector))
+#define MSV_RESPONDS(receiver, selector) MSV_RESPONDS_(receiver, selector)
 MSV_API bool msv_responds(const void *receiver, const msv_selector *selector);
 
 /* Selectors as values. They are unique, so they compare with ==, and they live as long as the process. */
-#define MSV_SELECTOR_OF(selector) msv_declared_selector(&MSV_JOIN(msv_declaration_, selector))
+#define MSV_SELECTOR_OF(selector) MSV_USING(selector, msv_declared_selector(MSV_DECLARATION(selector)))
+
+/* A constant that stands for a selector in a static table, and the selector that it stands for. */
+#define MSV_DECLARATION(selector) (&MSV_JOIN(msv_declaration_, selector))
 MSV_API const msv_selector *msv_declared_selector(msv_declaration *declaration);
 
 /* The selector with this name, which is copied, and the types of `like`. */
@@ -50,11 +61,9 @@ MSV_API const msv_selector *msv_intern(const char *name, const msv_selector *lik
  *     MSV_CACHE_INIT(&cache, area, msv_intern(name, MSV_SELECTOR_OF(area)));
  *     double result = MSV_SEND_CACHED(shape, &cache, area);
  * MSV_CACHE_INIT refuses a selector whose types are not those of `like`. */
-#define MSV_CACHE(like) MSV_JOIN(msv_cache_for_, like)
-#define MSV_CACHE_INIT(cache, like, selector) \
-    msv_cache_init(&(cache)->MSV_JOIN(made_for_, like), selector, MSV_SELECTOR_OF(like))
-#define MSV_SEND_CACHED(receiver, cache, ...) \
-    MSV_SEND_AT(receiver, &(cache)->MSV_NAMED(made_for_, __VA_ARGS__).site +, __VA_ARGS__)
+#define MSV_CACHE(like) MSV_CACHE_FOR(like)
+#define MSV_CACHE_INIT(cache, like, selector) MSV_CACHE_INIT_(cache, like, selector)
+#define MSV_SEND_CACHED(receiver, cache, ...) MSV_SEND_CACHED_(receiver, cache, MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
 MSV_API bool msv_cache_init(msv_cache *cache, const msv_selector *selector, const msv_selector *like);
 
 /* For compilers that build their own caches: the slot that a send would use and its version, or NULL if the answer

@@ -4,6 +4,7 @@
  * A method with companions has a merged record of its own. A selector's other methods share a plain one.
  * Nothing here refers to an imported record, and no ticket outlasts the lowering. */
 #include "guards.h"
+#include "relays/relays.h"
 
 #define TICKET_NAME "missive.ticket"
 
@@ -98,13 +99,7 @@ void write_tickets(guard_stage *stage) {
     near_choices choices = choose_near_guards(stage);
     EACH_ITEM (choice, choices)
         write_selector(stage, choice, &records);
-    if (!records.count)
-        return;
-    LLVMValueRef list =
-        add_global(&p->ir, "missive.guards", LLVMConstArray(p->ir.ptr, records.items, records.count), false);
-    LLVMSetLinkage(list, LLVMInternalLinkage);
-    LLVMSetSection(list, MSV_NAME_RECORDS_SECTION);
-    bridge_retain(list);
+    register_records(p, records, "missive.guards");
 }
 
 static bool is_ticket(LLVMValueRef value) {

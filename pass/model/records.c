@@ -95,8 +95,14 @@ static bool is_relay(program *p, LLVMValueRef function) {
     return function && !LLVMIsDeclaration(function) && is_relay_opaque(p, function);
 }
 
-static void read_declaration(program *p, bridge_map *selectors, LLVMValueRef record) {
+static const char *selector_name(program *p, LLVMValueRef record) {
     const char *name = text_at(p, record, offsetof(msv_declaration, name));
+    const char *renaming = name ? strstr(name, MSV_NAME_RENAMING) : NULL;
+    return renaming ? format_text(p->ir.arena, "%.*s", (int)(renaming - name), name) : name;
+}
+
+static void read_declaration(program *p, bridge_map *selectors, LLVMValueRef record) {
+    const char *name = selector_name(p, record);
     LLVMValueRef relay = LLVMIsAFunction(pointer_at(p, record, offsetof(msv_declaration, relay)));
     int fast_entry = (int32_t)word_at(p, record, offsetof(msv_declaration, fast_entry));
     const char *spelling = text_at(p, record, offsetof(msv_declaration, spelling));

@@ -32,6 +32,26 @@ static void share_in_list(program *p, const char *list_name, const char *name) {
     LLVMSetInitializer(list, LLVMConstArray(LLVMGetElementType(LLVMTypeOf(old)), hooks.items, hooks.count));
 }
 
+void register_records(program *p, value_list records, const char *list_name) {
+    if (!records.count)
+        return;
+    LLVMValueRef list = add_global(&p->ir, list_name, LLVMConstArray(p->ir.ptr, records.items, records.count), false);
+    LLVMSetLinkage(list, LLVMInternalLinkage);
+    LLVMSetSection(list, MSV_NAME_RECORDS_SECTION);
+    bridge_retain(list);
+    p->changed = true;
+}
+
+/* The runtime must check each final method that sends may call directly. */
+void register_finals(program *p) {
+    value_list records = {0};
+    EACH_GLOBAL (global, p->ir.module)
+        if (strstr(name_of(global), MSV_NAME_PREFIX) && !LLVMGetFirstUse(global) &&
+            number_at(global, 0, p->ir.i32) == MSV_TAG(MSV_RECORD_FINAL))
+            APPEND(p->ir.arena, records, global);
+    register_records(p, records, "missive.finals");
+}
+
 void share_registration(program *p) {
     share_in_list(p, "llvm.global_ctors", MSV_NAME_LOAD_IMAGE);
     share_in_list(p, "llvm.global_dtors", MSV_NAME_UNLOAD_IMAGE);

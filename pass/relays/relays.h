@@ -12,6 +12,8 @@ void ease_stepping(program *);                        /* stepping.c */
 void add_shared_declarations(program *);              /* declarations.c: before a ThinLTO link */
 void finish_declarations(program *);                  /* declarations.c */
 void give_shared_symbol(program *, LLVMValueRef global, const char *symbol); /* declarations.c: one copy in an image */
-void share_registration(program *);                                          /* registration.c */
+void share_registration(program *);
+void register_records(program *, value_list records, const char *list_name);
+void register_finals(program *); /* registration.c */
 
 #endif

@@ -6,7 +6,7 @@
 // RUN: %{cc} -c %s -o main.o -Rpass=missive 2>&1 | count 0
 // RUN: %{cc} -c %s -DOTHER -o other.o
 // RUN: %{link} other.o %{check}=CHECK,SURE && ./app
-// RUN: llvm-nm app | not grep -e unlowered -e '\.copy' -e msv_declaration_value
+// RUN: llvm-nm app | not grep -e unlowered -e '\.copy' -e 'msv_declaration_.*value'
 //
 // The link might have done without an archive's member, so its word on what is final is not taken.
 // RUN: llvm-ar rcs libother.a other.o && %{link} libother.a %{check}=CHECK,UNSURE && ./app

@@ -2,7 +2,7 @@
 // RUN: %each_build %t %s
 #include "fixtures.h"
 
-MSV_SELECTOR(long, number);
+MSV_CONST_SELECTOR(long, number);
 typedef struct Node {
     msv_object base;
     long number;

@@ -27,22 +27,22 @@ MSV_FAST_SELECTOR(3, long, nth, long);
 // CHECK: call i64 %code(ptr {{.*}}%receiver, ptr {{.*}}%method, i64 {{.*}}3)
 // CHECK: icmp eq i64 %key, %entry.key
 // CHECK: call i64 %code{{[0-9]*}}(
-// CHECK: call i64 @msv_send_scaled(ptr {{.*}}%receiver, ptr {{.*}}[[SITE]], i64 {{.*}}3)
+// CHECK: call i64 @msv_send_{{[0-9]+}}_scaled(ptr {{.*}}%receiver, ptr {{.*}}[[SITE]], i64 {{.*}}3)
 // UNOPTIMISED-LABEL: define {{.*}} @plain(
 // UNOPTIMISED: icmp eq i64 %way.version, %slot.version
 long plain(void *receiver) { return MSV_SEND(receiver, scaled, 3); }
 
 // The two sends are alike, but keep a site each.
 // CHECK-LABEL: define {{.*}} @either(
-// CHECK: call i64 @msv_send_scaled(ptr {{.*}}[[FIRST:@missive.site[.0-9]*]], i64
+// CHECK: call i64 @msv_send_{{[0-9]+}}_scaled(ptr {{.*}}[[FIRST:@missive.site[.0-9]*]], i64
 // CHECK-NOT: [[FIRST]],
-// CHECK: call i64 @msv_send_scaled(ptr {{.*}}@missive.site
+// CHECK: call i64 @msv_send_{{[0-9]+}}_scaled(ptr {{.*}}@missive.site
 long either(void *a, void *b, bool first) { return first ? MSV_SEND(a, scaled, 1) : MSV_SEND(b, scaled, 1); }
 
 // CHECK-LABEL: define {{.*}} @getter(
 // CHECK: icmp eq i64 %actual, %expected
 // CHECK: %field = load double
-// CHECK: lshr i64 %actual, 32
+// CHECK: ashr i64 %actual, 32
 // CHECK: load double
 // CHECK: call double %code(
 double getter(void *receiver) { return MSV_SEND(receiver, radius); }
@@ -56,7 +56,7 @@ long fast(void *receiver) { return MSV_SEND(receiver, nth, 1); }
 
 // CHECK-LABEL: define {{.*}} @seldom(
 // TWO-NEXT: entry:
-// TWO-NEXT: call i64 @msv_send_scaled(ptr {{.*}}%receiver, ptr {{.*}}null,
+// TWO-NEXT: call i64 @msv_send_{{[0-9]+}}_scaled(ptr {{.*}}%receiver, ptr {{.*}}null,
 // TWO-NEXT: ret
 // ONE: icmp eq ptr {{.*}}, %way.isa
 __attribute__((cold)) long seldom(void *receiver) { return MSV_SEND(receiver, scaled, 4); }
@@ -79,6 +79,6 @@ MSV_SELECTOR(long, inherited);
 
 // A super send has the relay's probe in place.
 // CHECK-LABEL: define {{.*}} @msv_Child__inherited(
-// CHECK-NOT: call {{.*}}@msv_send_inherited
+// CHECK-NOT: call {{.*}}@msv_send_{{[0-9]+}}_inherited
 // CHECK: call {{.*}}@msv_lookup(
 MSV_METHOD(Child, long, inherited) { return MSV_SUPER(inherited); }

@@ -8,7 +8,7 @@ EMPTY_CLASS(Thing, msv_object);
 MSV_FUNCTION(Thing, long, scaled, long number) { return 1001 * number + (long)MSV_CONTEXT; }
 MSV_FUNCTION(Thing, long, unforeseen, long number) { return 2002 * number + (long)MSV_CONTEXT; }
 
-// IR-LABEL: define internal {{.*}} @msv_gate_for_value(
+// IR-LABEL: define internal {{.*}} @msv_gate_for_{{[0-9]+}}_value(
 // IR-NOT:   2002
 // IR:       mul {{.*}} 1001
 // IR-NOT:   2002

@@ -13,8 +13,8 @@ typedef struct {
 MSV_SELECTOR(long, spend, Row);
 
 // OPAQUE: @missive.site
-// OPAQUE: define internal i64 @msv_send_spend(
+// OPAQUE: define internal i64 @msv_send_{{[0-9]+}}_spend(
 // OPAQUE-NOT: {{readonly|captur}}
 // OPAQUE-SAME: {{[{]$}}
-// LATE: define internal i64 @msv_send_spend({{.*}}readonly
+// LATE: define internal i64 @msv_send_{{[0-9]+}}_spend({{.*}}readonly
 long pay(void *ledger, Row *row) { return MSV_SEND(ledger, spend, *row); }

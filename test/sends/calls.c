@@ -99,7 +99,7 @@ static void check_evaluation(Tool *tool) {
         MSV_SEND(tools[receivers++], add, first++, second++);
     EXPECT(receivers == 2 && first == 2 && second == 2);
     EXPECT(MSV_SEND(MSV_SEND(tool, itself), add, MSV_SEND(tool, add, 1, MSV_SEND(tool, add, 2, 3)), 4) == 10);
-    EXPECT(MSV_SEND((const void *)tool, add, 1, 1) == 2);
+    EXPECT(MSV_SEND((void *)tool, add, 1, 1) == 2);
     EXPECT(add_after(tool, keep_add) == 7 && add_after(tool, keep_add) == 7);
     EXPECT(add_after(tool, replace_add) == 12);
 }

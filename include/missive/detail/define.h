@@ -41,17 +41,24 @@
              const msv_method *msv_running __attribute__((unused)) MSV_TAIL(__VA_ARGS__))
 #define MSV_SIGNATURE(Result, ...) MSV_RESULT_TYPE(Result)(void *, const msv_method *MSV_TAIL(__VA_ARGS__))
 
-#define MSV_METHOD_(flags, export_it, Class, Self, name, Result, ...)                                                \
-    MSV_ASSERT(MSV_SAME_TYPE(MSV_SIGNATURE(Result, __VA_ARGS__), MSV_NAMED(msv_signature_, __VA_ARGS__)),            \
-               "the method " MSV_HEAD_TEXT(__VA_ARGS__) " of " #Class " disagrees with its selector");               \
-    MSV_DEFINE_MARKER(MSV_JOIN(msv_has_, name));                                                                     \
-    MSV_DECLARE_SAMPLE(Self, MSV_JOIN(msv_self_of_, name))                                                           \
-    static MSV_BODY(MSV_JOIN(msv_, name), Self, Result, __VA_ARGS__);                                                \
-    static msv_method_record MSV_JOIN(msv_method_, name) = MSV_METHOD_INITIALISER(                                   \
-        MSV_RECORD_METHOD, flags, MSV_JOIN(msv_, name), &MSV_NAMED(msv_declaration_, __VA_ARGS__), MSV_CLASS(Class), \
-        MSV_SIZE_IF_COMPLETE(Self, MSV_JOIN(msv_self_of_, name)));                                                   \
-    MSV_REGISTER(MSV_JOIN(msv_entry_, name), MSV_JOIN(msv_method_, name));                                           \
-    export_it(Class, name, Result, __VA_ARGS__) static MSV_BODY(MSV_JOIN(msv_, name), Self, Result, __VA_ARGS__)
+// clang-format off
+#define MSV_METHOD_(flags, export_it, Class, Self, name, Result, ...) \
+    MSV_METHOD_FOR(MSV_HEAD(__VA_ARGS__), MSV_JOIN(msv_self_of_, name), flags, export_it, Class, Self, name, Result, __VA_ARGS__)
+#define MSV_METHOD_FOR(selector, sample, flags, export_it, Class, Self, name, Result, ...)                          \
+    MSV_ASK_FOR_SELECTOR(selector)                                                                                  \
+    MSV_DEFINE_MARKER(MSV_JOIN_(msv_has_, name));                                                                   \
+    MSV_DECLARE_SELF(Self, MSV_IS_CONST(selector) && !((flags) & MSV_METHOD_CLASS_SIDE), sample)                    \
+    static MSV_BODY(MSV_JOIN_(msv_, name), __typeof__(sample), Result, __VA_ARGS__);                                \
+    static msv_method_record MSV_JOIN_(msv_method_, name) = MSV_METHOD_INITIALISER(                                 \
+        MSV_RECORD_METHOD, flags, MSV_JOIN_(msv_, name), MSV_DECLARATION(selector), MSV_CLASS(Class),               \
+        MSV_SIZE_IF_COMPLETE(Self, sample));                                                                        \
+    MSV_REGISTER(MSV_JOIN_(msv_entry_, name), MSV_JOIN_(msv_method_, name));                                        \
+    MSV_CHECK_METHOD(selector, #Class, MSV_SIGNATURE(Result, __VA_ARGS__), export_it(Class, name, Result, __VA_ARGS__) static MSV_BODY(MSV_JOIN_(msv_, name), __typeof__(sample), Result, __VA_ARGS__))
+#define MSV_CHECK_METHOD(selector, class_name, Signature, ...)                                                      \
+    MSV_ASSERT(MSV_ASKING(selector, MSV_SAME_TYPE(Signature, msv_signature_##selector)),                            \
+               "the method " #selector " of " class_name " disagrees with its selector");                           \
+    __VA_ARGS__
+// clang-format on
 
 /* Other files call a final method through the two symbols of an msv_final_record. Private classes may share a name, so
  * the symbols are weak, and stay inside the library if the class does. Only the assembler can choose that by a value. */
@@ -73,19 +80,20 @@
     }
 // clang-format on
 
-#if defined(__clang__) && !defined(__cplusplus)
-/* The pass finds the class by the overload's symbol. */
+#if defined(__clang__) && !defined(__cplusplus) && defined(__OPTIMIZE__)
+/* The pass finds the class by the overload's symbol, and registers the records. Without it they are optimised away, so a file
+ * that only includes a library's header does not need the runtime. */
 #define MSV_DECLARE_RECEIVER(Class)                                                                   \
     MSV_INLINE __attribute__((overloadable)) const void *msv_receiver(const Class *receiver) __asm__( \
         MSV_NAME_RECEIVER_PREFIX MSV_TEXT(MSV_JOIN(msv_cls_, Class)));                                \
     MSV_INLINE __attribute__((overloadable)) const void *msv_receiver(const Class *receiver) { return receiver; }
 // clang-format off
 #define MSV_FINAL_RECORD(Class, n, selector)                                           \
-    MSV_QUIETLY(MSV_API msv_method *msv_record_of_##Class##__##selector;)          \
+    MSV_QUIETLY(MSV_API msv_method *msv_record_of_##Class##__##selector;)              \
     static const msv_final_record msv_final_##Class##__##selector = {                  \
         MSV_TAG(MSV_RECORD_FINAL), 0, MSV_CLASS(Class), &msv_declaration_##selector,   \
-        &msv_record_of_##Class##__##selector, "msv_call_" #Class "__" #selector};       \
-    MSV_REGISTER(msv_final_entry_##Class##__##selector, msv_final_##Class##__##selector);
+        &msv_record_of_##Class##__##selector, "msv_call_" #Class "__" #selector};      \
+    MSV_KEEP_QUIETLY(msv_final_##Class##__##selector, )
 // clang-format on
 #else
 #define MSV_DECLARE_RECEIVER(Class)

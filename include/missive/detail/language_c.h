@@ -43,8 +43,30 @@
 /* Whether a marker, as define.h describes them, has been given its size. */
 #define MSV_SEEN(marker) (!MSV_SAME_TYPE(__typeof__(marker), char[1]))
 
+/* The size of a selector's marker, or 1 if it has only been asked for. */
+#define MSV_TRAITS(name) sizeof *__builtin_choose_expr(MSV_SEEN(msv_traits_##name), &msv_traits_##name, "")
+
+/* Declares a name, never defined, whose type is what self points to in a method. It also serves as a sample, below. */
+#define MSV_DECLARE_SELF(Self, is_const, name) \
+    MSV_DECLARE_SAMPLE(__typeof__(*__builtin_choose_expr(is_const, (const Self *)0, (Self *)0)), name)
+
+/* A struct that holds an msv_cache, and differs for each selector; and the msv_cache in a pointer to one. */
+#define MSV_CACHE_TYPE(name)       \
+    struct {                       \
+        msv_cache made_for_##name; \
+    }
+#define MSV_CACHE_IN(cache, name) (cache)->made_for_##name
+
+/* What follows a static name, so that its symbol is that name; and the same as a declaration of a function. */
+#define MSV_PLAIN_SYMBOL(name) __attribute__((unused))
+#define MSV_DECLARE_PLAIN_SYMBOL(Signature, name)
+
+/* Declares one of several functions of a name. It is for clang alone. */
+#define MSV_OVERLOAD(...) __VA_ARGS__ __attribute__((overloadable));
+
 /* The address of the next T in a va_list. */
 #define MSV_CONTENT_OF_BOX(T, list) __builtin_va_arg(list, struct { T content[1]; }).content
+#define MSV_BOXED_IF_SMALL(T) __typeof__(*__builtin_choose_expr(sizeof(T) < 16, (struct { T content[1]; } *)0, (T *)0))
 
 /* sizeof(T), or 0 if T is incomplete, where sizeof would be an error. `sample` is a name that is free to declare. */
 #define MSV_DECLARE_SAMPLE(T, sample) extern T sample __attribute__((unused));

@@ -23,9 +23,30 @@
 
 #define MSV_ZEROED = {}
 
-#define MSV_SEEN(marker) __is_same(__typeof__(marker), char[2])
+#define MSV_SEEN(marker) (!__is_same(__typeof__(marker), char[]))
+
+#define MSV_TRAITS(name) sizeof msv_traits_##name
+
+#define MSV_DECLARE_SELF(Self, is_const, name) extern msv_const_if<Self, is_const>::type name __attribute__((unused));
+
+#define MSV_CACHE_TYPE(name) msv_typed_cache<struct msv_made_for_##name>
+#define MSV_CACHE_IN(cache, name) static_cast<MSV_PART(name, cache_for) &>(*(cache)).made_for_it
+
+#define MSV_PLAIN_SYMBOL(name) MSV_SYMBOL_FOR_CLANG(name) __attribute__((unused))
+#define MSV_DECLARE_PLAIN_SYMBOL(Signature, name) static inline Signature name MSV_PLAIN_SYMBOL(name);
+#ifdef __clang__
+#define MSV_SYMBOL_FOR_CLANG(name) __asm__(#name)
+#else
+#define MSV_SYMBOL_FOR_CLANG(name)
+#endif
+
+#define MSV_OVERLOAD(...) \
+    extern "C++" {        \
+    __VA_ARGS__;          \
+    }
 
 #define MSV_CONTENT_OF_BOX(T, list) static_cast<const void *>(msv_address_of(va_arg(list, msv_box<T>)))
+#define MSV_BOXED_IF_SMALL(T) msv_boxed_if_small<T>::type
 
 #define MSV_DECLARE_SAMPLE(T, sample)
 #define MSV_SIZE_IF_COMPLETE(T, sample) msv_size_if_complete<T>(0)
@@ -54,6 +75,12 @@ constexpr int msv_kind_of(char **, int) { return MSV_KIND_STRING; }
 constexpr int msv_kind_of(const char **, int) { return MSV_KIND_STRING; }
 
 template <class T> struct msv_box { T content; };
+template <class Selector> struct msv_typed_cache { msv_cache made_for_it; };
+
+template <class T, bool> struct msv_const_if { typedef T type; };
+template <class T> struct msv_const_if<T, true> { typedef const T type; };
+template <class T, bool = sizeof(T) < 16> struct msv_boxed_if_small { typedef msv_box<T> type; };
+template <class T> struct msv_boxed_if_small<T, false> { typedef T type; };
 
 template <class T, size_t size = sizeof(T)> constexpr size_t msv_size_if_complete(int) { return size; }
 template <class T> constexpr size_t msv_size_if_complete(long) { return 0; }

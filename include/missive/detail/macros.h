@@ -13,6 +13,8 @@
 #define MSV_JOIN_(a, b) a##b
 #define MSV_HEAD(...) MSV_HEAD_(__VA_ARGS__, ~)
 #define MSV_HEAD_(head, ...) head
+#define MSV_SECOND(...) MSV_SECOND_(__VA_ARGS__)
+#define MSV_SECOND_(first, second, ...) second
 #define MSV_NAMED(prefix, ...) MSV_JOIN(prefix, MSV_HEAD(__VA_ARGS__))
 #define MSV_HEAD_TEXT(...) MSV_TEXT(MSV_HEAD(__VA_ARGS__))
 #define MSV_TEXT(...) MSV_TEXT_(__VA_ARGS__)
@@ -39,6 +41,32 @@
 #define MSV_EACH_13(f, ...) /* too many: MSV_CHECK_LENGTH says so */
 #define MSV_COMMA_ITEM(head, n, item) , item
 #define MSV_TAIL(...) MSV_EACH(MSV_COMMA_ITEM, __VA_ARGS__)
+
+/* The same for arguments, of which a macro may see any number, since braces hide no commas from it. The item at the 14th place
+ * gives a length, unless it is the user's own. */
+#define MSV_COUNT_TAIL(...)                                                                                         \
+    MSV_COUNT_TAIL_(__VA_ARGS__, MSV_12_, MSV_11_, MSV_10_, MSV_9_, MSV_8_, MSV_7_, MSV_6_, MSV_5_, MSV_4_, MSV_3_, \
+                    MSV_2_, MSV_1_, MSV_0_, ~)
+#define MSV_COUNT_TAIL_(head, a, b, c, d, e, f, g, h, i, j, k, l, length, ...) MSV_SECOND(length(), 13, ~)
+#define MSV_0_() ~, 0
+#define MSV_1_() ~, 1
+#define MSV_2_() ~, 2
+#define MSV_3_() ~, 3
+#define MSV_4_() ~, 4
+#define MSV_5_() ~, 5
+#define MSV_6_() ~, 6
+#define MSV_7_() ~, 7
+#define MSV_8_() ~, 8
+#define MSV_9_() ~, 9
+#define MSV_10_() ~, 10
+#define MSV_11_() ~, 11
+#define MSV_12_() ~, 12
+#define MSV_IF_ALONE(length, yes, no) MSV_SECOND(MSV_JOIN_(MSV_ALONE_, length)(yes), no, ~)
+#define MSV_ALONE_0(yes) ~, yes
+#define MSV_AFTER_HEAD(length, ...) MSV_IF_ALONE(length, MSV_NOTHING, MSV_BEHEAD)(__VA_ARGS__)
+#define MSV_NOTHING(...)
+#define MSV_BEHEAD(head, ...) , __VA_ARGS__
+
 #define MSV_CHECK_LENGTH(message, ...) \
     MSV_ASSERT(MSV_TAIL_LENGTH(__VA_ARGS__) <= MSV_MAX_ARGUMENTS, MSV_HEAD_TEXT(__VA_ARGS__) message)
 
@@ -51,11 +79,12 @@
 #define MSV_AND_KCFI
 #endif
 #define MSV_CALLS_METHODS __attribute__((unused, no_sanitize("function", "cfi-icall" MSV_AND_KCFI)))
-#define MSV_INLINE static inline __attribute__((always_inline, nodebug, unused))
+#define MSV_UNSEEN inline __attribute__((always_inline, nodebug, unused))
 #else
 #define MSV_CALLS_METHODS __attribute__((unused))
-#define MSV_INLINE static inline __attribute__((always_inline, artificial, unused))
+#define MSV_UNSEEN inline __attribute__((always_inline, artificial, unused))
 #endif
+#define MSV_INLINE static MSV_UNSEEN
 #define MSV_RELAY static inline MSV_CALLS_METHODS
 
 /* ThreadSanitizer does not see the runtime's loads, so under it the sender itself acquires the method it was given. */

@@ -17,6 +17,7 @@
 #define MSV_NAME_NEXT "msv_next_site"            /* and likewise for MSV_NEXT, */
 #define MSV_NAME_OPTIONAL "msv_optional_site"    /* and for an optional send */
 #define MSV_NAME_CLASSES_BY_TAG "msv_classes_by_tag"
+#define MSV_NAME_RENAMING "_msv_from_" /* from here on, a selector's name is only its file's */
 #define MSV_NAME_LOOKUP "msv_lookup"
 #define MSV_NAME_IMPLEMENT "msv_implement"
 #define MSV_NAME_GATE_PREFIX "msv_gate_for_"

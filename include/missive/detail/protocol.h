@@ -2,6 +2,8 @@
 #ifndef MISSIVE_DETAIL_PROTOCOL_H
 #define MISSIVE_DETAIL_PROTOCOL_H
 
+#include "required.h"
+
 /* A witness table is an array of these, one for each selector, so a run of it serves a protocol that it refines.
  * The code is called with `site` as its hidden argument: NULL for a send, and otherwise the entry itself. */
 #define MSV_WITNESS(Code)     \
@@ -15,7 +17,7 @@ typedef MSV_WITNESS(const void) msv_witness;
 /* Each file has its own copy. Two are one protocol if they have the same name and selectors. */
 typedef struct msv_protocol {
     const char *name;
-    const msv_declaration *selectors[MSV_MAX_ARGUMENTS + 1]; /* both lists end in NULL */
+    const msv_declaration *selectors[MSV_MOST_REQUIRED + 1]; /* both lists end in NULL */
     const struct msv_protocol *refined[5];
 } msv_protocol;
 
@@ -40,16 +42,9 @@ MSV_API const void *msv_find_witnesses(const msv_type *type, const msv_protocol 
 #define MSV_TABLE(Type, Protocol) MSV_PASTE(msv_witnesses_, Type, __, Protocol)
 #define MSV_TABLE_TYPE(Protocol) struct MSV_JOIN(msv_protocol_, Protocol)
 #define MSV_PASTE(a, b, c, d) a##b##c##d
-#define MSV_REQUIRES(Protocol) MSV_JOIN(Protocol, _REQUIRES)
 #define MSV_FIRST(Protocol) MSV_HEAD(MSV_REQUIRES(Protocol))
 
-/* MSV_EACH_REQUIRED(f, Protocol, a, b) is f(selector, Protocol, a, b) for each selector. MSV_EACH_FEW is a short
- * MSV_EACH that can nest with it. */
-#define MSV_EACH_REQUIRED(f, ...) MSV_EACH(MSV_VISIT, (f, __VA_ARGS__), MSV_REQUIRES(MSV_HEAD(__VA_ARGS__)))
-#define MSV_VISIT(call, n, selector) MSV_VISIT_(selector, MSV_UNPACK call)
-#define MSV_VISIT_(...) MSV_VISIT__(__VA_ARGS__)
-#define MSV_VISIT__(selector, f, ...) f(selector, __VA_ARGS__)
-#define MSV_UNPACK(...) __VA_ARGS__
+/* A short MSV_EACH. */
 #define MSV_EACH_FEW(f, ...) MSV_JOIN(MSV_EACH_FEW_, MSV_TAIL_LENGTH(__VA_ARGS__))(f, __VA_ARGS__)
 #define MSV_EACH_FEW_0(f, head)
 #define MSV_EACH_FEW_1(f, head, a) f(head, a)
@@ -89,13 +84,20 @@ MSV_API const void *msv_find_witnesses(const msv_type *type, const msv_protocol 
 #define MSV_DECLARATION_ITEM(selector, Protocol) &msv_declaration_##selector,
 #define MSV_REFINED_ITEM(Protocol, Base) &msv_protocol_##Base,
 // clang-format off
+#if defined(__clang__) || defined(__OPTIMIZE__)
+#define MSV_ONLY_IF_USED(...) __VA_ARGS__
+#else /* gcc would emit the table and its relays, which need the runtime */
+#define MSV_ONLY_IF_USED(...) \
+    _Pragma("GCC push_options") _Pragma("GCC optimize(\"toplevel-reorder\")") __VA_ARGS__ _Pragma("GCC pop_options")
+#endif
 #define MSV_PROTOCOL_(Protocol, ...)                                                                    \
-    MSV_CHECK_LENGTH(" requires more than 12 selectors", Protocol, MSV_REQUIRES(Protocol));             \
+    MSV_ASSERT(MSV_COUNT_REQUIRED(MSV_REQUIRES(Protocol)) <= MSV_MOST_REQUIRED,                         \
+               MSV_TEXT(Protocol) " requires more than 32 selectors");                                  \
     MSV_ASSERT(MSV_TAIL_LENGTH(__VA_ARGS__) <= 4, MSV_TEXT(Protocol) " refines more than 4 protocols"); \
     MSV_TABLE_TYPE(Protocol) { MSV_EACH_REQUIRED(MSV_TABLE_MEMBER, Protocol) };                         \
     MSV_QUIETLY(MSV_EACH_FEW(MSV_REFINE, __VA_ARGS__))                                                  \
-    static const MSV_TABLE_TYPE(Protocol) MSV_TABLE(msv_object, Protocol) __attribute__((unused)) = {   \
-        MSV_EACH_REQUIRED(MSV_OBJECT_WITNESS, Protocol)};                                               \
+    MSV_ONLY_IF_USED(static const MSV_TABLE_TYPE(Protocol) MSV_TABLE(msv_object, Protocol)              \
+                     __attribute__((unused)) = {MSV_EACH_REQUIRED(MSV_OBJECT_WITNESS, Protocol)};)      \
     static const msv_protocol MSV_JOIN(msv_protocol_, Protocol) __attribute__((unused)) = {             \
         MSV_TEXT(Protocol),                                                                             \
         {MSV_EACH_REQUIRED(MSV_DECLARATION_ITEM, Protocol)},                                            \

@@ -2,37 +2,54 @@
 #ifndef MISSIVE_DETAIL_SEND_H
 #define MISSIVE_DETAIL_SEND_H
 
+#include "checks.h"
 #include "probe.h"
 
-/* msv_known_selector_NAME is a constant zero. Pasting it onto the list swallows the name and leaves the arguments;
- * `site` ends in a cast or a plus sign that takes the zero. The comma hides the function's declaration from the
- * compiler's diagnostics, which would otherwise trace every macro that went into it. */
-#define MSV_SEND_AT(receiver, site, ...)                                                                          \
-    MSV_STRICT_BEGIN((void)0, MSV_NAMED(msv_send_, __VA_ARGS__))(receiver, site msv_known_selector_##__VA_ARGS__) \
-        MSV_STRICT_END
+/* A send's text is a parenthesised list. In each of these, the variadic part is the selector's name and then the arguments.
+ * The comma before the relay hides its declaration from the compiler's diagnostics, which would otherwise trace its macros too. */
+// clang-format off
+#define MSV_SEND_AT(is_super, pass_on, receiver, site, name, ...) \
+    MSV_SEND_COUNTED(is_super, pass_on, receiver, site, name, MSV_COUNT_TAIL(__VA_ARGS__), __VA_ARGS__)
+#define MSV_SEND_COUNTED(is_super, pass_on, receiver, site, name, length, ...) \
+    (MSV_CHECK_SEND(receiver, name, length, is_super),                         \
+     MSV_STRICT_BEGIN((void)0, MSV_CALLEE(name, length))(                      \
+         pass_on(MSV_CHECKED(receiver, MSV_IS_CONST(name))), site MSV_AFTER_HEAD(length, __VA_ARGS__)) MSV_STRICT_END)
 
-#define MSV_RUNS_FOR_EVERY_CLASS(entry) ((entry) == 0 /* dealloc */ || (entry) == 3 /* msv_cloned */)
-#define MSV_CHECK_SUPER(...)                                                        \
-    MSV_REQUIRE(!MSV_RUNS_FOR_EVERY_CLASS(MSV_NAMED(msv_fast_entry_, __VA_ARGS__)), \
-                "MSV_SUPER(" MSV_HEAD_TEXT(__VA_ARGS__) ") is not allowed: every class's method runs by itself")
-#define MSV_SITE_AFTER(maker, kind, ...)   \
-    maker(MSV_TEMPORARY(msv_boxed_request, \
-                        msv_request_for(kind, msv_running, &MSV_NAMED(msv_declaration_, __VA_ARGS__))))
+#define MSV_SEND_(receiver, name, ...) \
+    MSV_USING(name, MSV_SEND_AT(false, MSV_RECEIVER, receiver, (msv_site *)0, name, __VA_ARGS__))
 
-#define MSV_OPTIONAL_SITE(...) {MSV_SITE_OPTIONAL, 0, 0, msv_key_of(&MSV_NAMED(msv_declaration_, __VA_ARGS__))}
-#define MSV_TRY_SEND_(site, receiver, ...)                                    \
-    __extension__({                                                           \
-        msv_site site = MSV_OPTIONAL_SITE(__VA_ARGS__);                       \
-        (void)MSV_SEND_AT(receiver, msv_optional_site(&site) +, __VA_ARGS__); \
-        !site.unhandled;                                                      \
+#define MSV_CACHE_FOR(name) MSV_PART(name, cache_for)
+#define MSV_CACHE_INIT_(cache, name, selector) msv_cache_init(&MSV_CACHE_IN(cache, name), selector, MSV_SELECTOR_OF(name))
+#define MSV_SEND_CACHED_(receiver, cache, name, ...) \
+    MSV_USING(name, MSV_SEND_AT(false, , receiver, &MSV_CACHE_IN(cache, name).site, name, __VA_ARGS__))
+
+#define MSV_SITE_AFTER(maker, kind, name) \
+    maker(MSV_TEMPORARY(msv_boxed_request, msv_request_for(kind, msv_running, &msv_declaration_##name)))
+#define MSV_SUPER_(name, ...) \
+    MSV_USING(name, MSV_SEND_AT(true, , self, MSV_SITE_AFTER(msv_super_site, MSV_SITE_SUPER, name), name, __VA_ARGS__))
+#define MSV_NEXT_(name, ...) \
+    MSV_USING(name, MSV_SEND_AT(false, , self, MSV_SITE_AFTER(msv_next_site, MSV_SITE_NEXT, name), name, __VA_ARGS__))
+
+#define MSV_OPTIONAL_SITE(name) {MSV_SITE_OPTIONAL, 0, 0, msv_key_of(&msv_declaration_##name)}
+#define MSV_TRY_SEND_(site, receiver, name, ...) MSV_USING(name, MSV_TRY_AT(site, receiver, name, __VA_ARGS__))
+#define MSV_TRY_AT(site, receiver, name, ...)                                              \
+    __extension__({                                                                        \
+        msv_site site = MSV_OPTIONAL_SITE(name);                                           \
+        (void)MSV_SEND_AT(false, , receiver, msv_optional_site(&site), name, __VA_ARGS__); \
+        !site.unhandled;                                                                   \
     })
-#define MSV_SEND_OR_(site, result, otherwise, receiver, ...)                     \
-    __extension__({                                                              \
-        msv_site site = MSV_OPTIONAL_SITE(__VA_ARGS__);                          \
-        MSV_NAMED(msv_result_, __VA_ARGS__)                                      \
-        result = MSV_SEND_AT(receiver, msv_optional_site(&site) +, __VA_ARGS__); \
-        site.unhandled ? (otherwise) : result;                                   \
+#define MSV_SEND_OR_(site, result, otherwise, receiver, name, ...) \
+    MSV_USING(name, MSV_SEND_OR_AT(site, result, otherwise, receiver, name, __VA_ARGS__))
+#define MSV_SEND_OR_AT(site, result, otherwise, receiver, name, ...)                                              \
+    __extension__({                                                                                               \
+        msv_site site = MSV_OPTIONAL_SITE(name);                                                                  \
+        MSV_RESULT_OF(name) result = MSV_SEND_AT(false, , receiver, msv_optional_site(&site), name, __VA_ARGS__); \
+        site.unhandled ? (otherwise) : result;                                                                    \
     })
+
+#define MSV_RESPONDS_(receiver, name) \
+    MSV_USING(name, MSV_CHECK_RECEIVER(receiver), msv_responds_to(MSV_CHECKED(receiver, true), MSV_DECLARATION(name)))
+// clang-format on
 
 MSV_INLINE bool msv_responds_to(const void *receiver, msv_declaration *declaration) {
     msv_key key = msv_key_of(declaration);

@@ -9,8 +9,9 @@
  * 12 and 13, and MSV_KIND_OTHER elsewhere. */
 #define MSV_KIND_BY_CLASS(T) \
     "\12\12\3\3\3\3\5\12\12\6\10\12\12\11\11\12\12\12\12\12\12\12"[__builtin_classify_type(*(T *)0) + 1]
-#define MSV_KIND_OF(T) MSV_KIND_OF_RESULT(MSV_ARGUMENT_TYPE(T), T)
 #define MSV_IS_AGGREGATE(T) (__builtin_classify_type(*(T *)0) / 2 == 6)
+#define MSV_NEEDS_PROBE(T) (__builtin_classify_type(*(T *)0) + 0U > 8) /* is no integer, pointer or real */
+#define MSV_NO_PROBE 0                                                 /* see detail/message.h */
 
 /* `Stored` is T, or char if that is void. The parts are given apart, since a compiler checks any arithmetic at length. */
 #define MSV_TYPE_CODE(T, Stored)                                                              \
@@ -31,6 +32,14 @@
 #define MSV_TYPE_PROBE(function)                                                        \
     __extension__ static inline MSV_ANY_PROCESSOR __attribute__((unused)) int function( \
         int msv_place __attribute__((unused)), va_list *msv_list)
+#if defined(__aarch64__)
+/* The byte says nothing here, and a box would be aligned in registers where its content is not. */
+#define MSV_TAKE_FIRST_BYTE(T) ((void)__builtin_va_arg(*msv_list, MSV_BOXED_IF_SMALL(T)), 0)
+#elif defined(__AVX__)
+/* No va_arg shows a wide vector's register, so a ninth bit says that there may be one. */
+#define MSV_TAKE_FIRST_BYTE(T) 256 + *(const unsigned char *)MSV_CONTENT_OF_BOX(T, *msv_list)
+#else
 #define MSV_TAKE_FIRST_BYTE(T) *(const unsigned char *)MSV_CONTENT_OF_BOX(T, *msv_list)
+#endif
 
 #endif

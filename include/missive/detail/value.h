@@ -64,9 +64,9 @@ static char msv_this_file __attribute__((unused));
 
 /* A witness has the type of its selector's relay, so that the relay itself is the witness for every object. */
 #define MSV_WITNESS_TYPE(selector) __typeof__(msv_send_##selector)
-#define MSV_CALL_WITNESS(code, receiver, site, ...) MSV_CALL_WITNESS_(code, receiver, site, __VA_ARGS__)
-#define MSV_CALL_WITNESS_(code, receiver, site, ...) \
-    MSV_STRICT_BEGIN((void)0, code)(receiver, 1 ? site : (msv_site *)msv_known_selector_##__VA_ARGS__) MSV_STRICT_END
+#define MSV_CALL_WITNESS(code, receiver, site, ...)                                                          \
+    MSV_STRICT_BEGIN((void)0, code)(receiver, site MSV_AFTER_HEAD(MSV_COUNT_TAIL(__VA_ARGS__), __VA_ARGS__)) \
+        MSV_STRICT_END
 #define MSV_POINTER_TO(Type, pointer)                                                                     \
     (MSV_REQUIRE(_Generic((pointer), Type *: 1, const Type *: 1, void *: 1, const void *: 1, default: 0), \
                  "expected a pointer to " MSV_TEXT(Type)),                                                \

@@ -4,11 +4,13 @@
 MSV_SELECTOR(double, area);
 MSV_SELECTOR(void, move, double, double);
 MSV_SELECTOR(void, label, const char *);
+MSV_CONST_SELECTOR(int, sides);
 typedef struct {
     msv_object base;
 } Shape;
 typedef struct {
     Shape base;
+    int visits;
 } Circle;
 typedef struct {
     long first;
@@ -34,14 +36,41 @@ MSV_FAST_SELECTOR(16, long, size);
 MSV_FAST_SELECTOR(-1, long, size);
 #elif defined(THIRTEEN_ARGUMENTS)
 MSV_SELECTOR(void, crowd, int, int, int, int, int, int, int, int, int, int, int, int, int);
+#elif defined(VARIADIC)
+MSV_SELECTOR(void, print, const char *, ...);
+#elif defined(OTHER_ARGUMENT)
+MSV_SELECTOR(void, move, double, float);
+#elif defined(MORE_ARGUMENTS)
+MSV_SELECTOR(void, move, double, double, double);
+#elif defined(OTHER_RESULT)
+MSV_SELECTOR(int, area);
+#elif defined(OTHER_ENTRY)
+MSV_FAST_SELECTOR(1, double, area);
+#elif defined(CONST_SELF_CHANGED)
+MSV_METHOD(Circle, int, sides) { return self->visits++; }
 #elif defined(SUPER_DEALLOC)
 MSV_METHOD(Circle, void, dealloc) { MSV_SUPER(dealloc); }
 #endif
 
 void use(Circle *self, MSV_CACHE(move) * cache) {
     MSV_SEND_CACHED(self, cache, move, 1, 2);
+    MSV_SEND((const Circle *)self, sides);
 #if defined(UNKNOWN_SELECTOR)
     MSV_SEND(self, aera);
+#elif defined(UNKNOWN_OPTIONAL)
+    MSV_TRY_SEND(self, aera);
+#elif defined(UNKNOWN_AS_VALUE)
+    msv_selector_name(MSV_SELECTOR_OF(aera));
+#elif defined(UNKNOWN_QUESTION)
+    (void)MSV_RESPONDS(self, aera);
+#elif defined(ADDRESS_OF_POINTER)
+    MSV_SEND(&self, area);
+#elif defined(STRING_AS_RECEIVER)
+    MSV_SEND("circle", area);
+#elif defined(FIELD_AS_RECEIVER)
+    MSV_TRY_SEND(&self->visits, area);
+#elif defined(CONST_RECEIVER)
+    MSV_SEND(self, move, MSV_SEND((const Circle *)self, area), 2);
 #elif defined(UNKNOWN_CLASS)
     msv_new(MSV_CLASS(Cirlce));
 #elif defined(OBJECT_ASSIGNED)

@@ -112,7 +112,8 @@ def damage(subject, rounds, verdict):
 def main():
     subject = Path(sys.argv[2])
     verdict = Verdict(subject)
-    {"stress": stress, "damage": damage}[sys.argv[1]](subject.read_text(), int(sys.argv[3]), verdict)
+    text = re.sub(r"@msv_send_\d+_", "@msv_send_", subject.read_text())
+    {"stress": stress, "damage": damage}[sys.argv[1]](text, int(sys.argv[3]), verdict)
     return verdict.failed
 
 

@@ -25,3 +25,12 @@ long use(const Box *box, msv_object *object) {
 
 MSV_FUNCTION(msv_object, long, passing_on) { return MSV_NEXT(size); }
 void wrap(void) { MSV_WRAP(MSV_CLASS(msv_object), size, passing_on); }
+
+typedef struct {
+    msv_object base;
+} Secretive;
+MSV_DEFINE_CLASS(Secretive, msv_object);
+MSV_DEFINE_PRIVATE(Secretive, int);
+
+MSV_SELECTOR(int, MSV_FROM(library, renamed));
+msv_declaration *renamed = MSV_DECLARATION(MSV_FROM(library, renamed));

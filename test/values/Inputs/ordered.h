@@ -3,7 +3,7 @@
 
 #include <missive.h>
 
-MSV_SELECTOR(long, key);
+MSV_CONST_SELECTOR(long, key);
 MSV_SELECTOR(bool, less, const void *);
 #define Keyed_REQUIRES key
 MSV_PROTOCOL(Keyed);
