@@ -46,6 +46,8 @@ def symbols(object_file, *options):
 
 def symbols_used(object_file):
     used = symbols(object_file, "--undefined-only")
+    if object_file.name == "roots.c.o":  # it calls neither, and only brings them out of the archive
+        used = [name for name in used if name not in ("msv_load", "msv_unload")]
     # clang emits the relay of every selector whose declaration a file uses, though only the pass would read it.
     has_relay = any(name.startswith("msv_send_") for name in symbols(object_file, "--defined-only"))
     return [name for name in used if not (has_relay and name == "msv_lookup")]
