@@ -245,14 +245,19 @@ __attribute__((noinline)) static void die(msv_object *object, uint32_t flags) {
     deaths.unfinished -= deaths.unfinished > 0;
 }
 
+static inline bool has_no_dealloc(const msv_class *cls) {
+    return msv_fast_method(cls, msv_fast_entry_dealloc) == RELAXED(msv_skippable_dealloc);
+}
+
 /* An object with nothing to do at its death is just freed. */
 static inline void end_life(msv_object *object, uint32_t flags) {
     msv_class *cls = object->isa;
-    bool is_plain =
-        flags == MSV_COUNT_HEAP && msv_fast_method(cls, msv_fast_entry_dealloc) == RELAXED(msv_skippable_dealloc);
+    bool is_plain = flags == MSV_COUNT_HEAP && has_no_dealloc(cls);
     bool holds_nothing = !(cls->flags & (MSV_CLASS_OWN | MSV_CLASS_ALLOCATED));
     if (is_plain && (LIKELY(holds_nothing) || (cls->flags & MSV_CLASS_ALLOCATED && msv_let_go_quickly(cls))))
         free(object);
+    else if (flags == (MSV_COUNT_HEAP | MSV_COUNT_PREAMBLE) && has_no_dealloc(cls) && holds_nothing)
+        msv_give_block_back(object);
     else
         die(object, flags);
 }

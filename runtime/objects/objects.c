@@ -16,10 +16,10 @@ static inline uint8_t storage_of(msv_class *cls) {
     uint8_t storage = LIKELY(cls) ? ACQUIRE(cls->storage) : MSV_STORAGE_UNKNOWN;
     if (LIKELY(storage != MSV_STORAGE_UNKNOWN)) {
         msv_announce_acquire(&cls->storage);
-        return storage;
+        return storage & MSV_STORAGE_KIND;
     }
     if (cls && !(cls->flags & MSV_CLASS_META))
-        return msv_choose_storage(cls);
+        return msv_choose_storage(cls) & MSV_STORAGE_KIND;
     if (cls)
         msv_report("cannot make another instance of %s %s", msv_describe(cls), cls->name);
     else
@@ -89,16 +89,23 @@ __attribute__((always_inline)) static inline void *make(msv_class *cls, size_t s
     return msv_set_header(object, hold_for_instance(cls), count);
 }
 
-void *msv_make(msv_class *cls, size_t size, const msv_object *original) { return make(cls, size, original); }
+__attribute__((noinline)) void *msv_make(msv_class *cls, size_t size, const msv_object *original) {
+    return make(cls, size, original);
+}
 
 void *msv_new_of_size(msv_class *cls, size_t size) {
     check_size(size, cls);
-    return make(cls, size, NULL);
+    size_t storage = ACQUIRE(cls->storage), lead = storage & ~MSV_STORAGE_KIND;
+    if (UNLIKELY(!lead))
+        return msv_make(cls, size, NULL);
+    if (storage - lead == MSV_STORAGE_ALLOCATOR)
+        return msv_make_from_allocator(cls, size, lead);
+    return msv_make_from_malloc(cls, size, lead);
 }
 
 void *msv_new(msv_class *cls) {
     if (UNLIKELY(!cls || !msv_is_plain(cls) || SANITIZER_LISTENS))
-        return msv_make(cls, msv_class_instance_size(cls), NULL);
+        return cls ? msv_new_of_size(cls, cls->instance_size) : msv_make(NULL, 0, NULL);
     msv_object *object = malloc(cls->instance_size);
     if (!object)
         return NULL;

@@ -35,8 +35,10 @@ extern const msv_method *msv_skippable_dealloc; /* the root's, or none while eve
 void msv_update_skippable_dealloc(void);        /* locked */
 bool msv_keep_if_wanted(msv_object *object, uint32_t flags);
 
-/* storage.c. A class's `storage` is one of these or MSV_STORAGE_PLAIN. It is cleared when a change may bear on it. */
+/* storage.c. A class's `storage` is one of these or MSV_STORAGE_PLAIN. It is cleared when a change may bear on it.
+ * For the last two it may have a lead added, if that is small and there is nothing more to making an instance. */
 enum { MSV_STORAGE_UNKNOWN, MSV_STORAGE_MALLOC = MSV_STORAGE_PLAIN + 1, MSV_STORAGE_PREAMBLE, MSV_STORAGE_ALLOCATOR };
+enum { MSV_STORAGE_KIND = MSV_MALLOC_ALIGNMENT - 1 }; /* the bits that a lead leaves free */
 typedef struct {
     msv_node node;
     msv_object *object;
@@ -46,6 +48,8 @@ extern msv_table msv_listed_objects;               /* locked */
 void msv_unlist_object(msv_listed_object *listed); /* locked */
 uint8_t msv_choose_storage(msv_class *cls);        /* readies it for instances; MSV_STORAGE_UNKNOWN after a refusal */
 msv_object *msv_take_block(msv_class *cls, uint8_t storage, size_t size); /* with a preamble, and nothing else set */
+void *msv_make_from_malloc(msv_class *cls, size_t size, size_t lead); /* this and the next, for a `storage` with a lead */
+void *msv_make_from_allocator(msv_class *cls, size_t size, size_t lead);
 void msv_give_block_back(msv_object *object);
 size_t msv_size_of(msv_object *object); /* from its header on */
 static inline msv_preamble *msv_preamble_of(msv_object *object) { return (msv_preamble *)object - 1; }

@@ -26,11 +26,38 @@ static bool has_own_allocator(msv_class *cls) {
                MSV_CLASS(msv_class);
 }
 
+static size_t alignment_of(const msv_class *cls) {
+    size_t alignment = cls->instance_alignment > MSV_MALLOC_ALIGNMENT ? cls->instance_alignment : MSV_MALLOC_ALIGNMENT;
+    const msv_layout *layout = cls->state->layout;
+    return layout && layout->alignment > alignment ? layout->alignment : alignment;
+}
+
+/* From the start of a block to its header. */
+static size_t lead_for(const msv_class *cls, uint8_t kind, size_t alignment) {
+    size_t lead = msv_private_depth(cls) ? msv_private_depth(cls) : sizeof(msv_preamble);
+    if (kind == MSV_STORAGE_ALLOCATOR)
+        lead += sizeof(msv_method *);
+    return (lead + alignment - 1) & -alignment;
+}
+
+static bool is_held_by_instances(const msv_class *cls) {
+    return cls->flags & (MSV_CLASS_ALLOCATED | MSV_CLASS_RELOADABLE | MSV_CLASS_OWN);
+}
+
+static uint8_t with_lead_if_simple(const msv_class *cls, uint8_t kind) {
+    size_t lead = lead_for(cls, kind, MSV_MALLOC_ALIGNMENT);
+    bool is_simple = lead <= UINT8_MAX && alignment_of(cls) == MSV_MALLOC_ALIGNMENT && !is_held_by_instances(cls) &&
+                     cls->instance_size <= UINT32_MAX && !SANITIZER_LISTENS;
+    return is_simple ? lead | kind : kind;
+}
+
 static uint8_t storage_for(msv_class *cls) {
     if (has_own_allocator(msv_visible(cls)))
-        return MSV_STORAGE_ALLOCATOR;
-    if (msv_private_depth(cls) || msv_heap_is_redirected())
+        return with_lead_if_simple(cls, MSV_STORAGE_ALLOCATOR);
+    if (msv_heap_is_redirected())
         return MSV_STORAGE_PREAMBLE;
+    if (msv_private_depth(cls))
+        return with_lead_if_simple(cls, MSV_STORAGE_PREAMBLE);
     bool is_plain =
         cls->instance_alignment <= MSV_MALLOC_ALIGNMENT && !(cls->flags & (MSV_CLASS_RELOADABLE | MSV_CLASS_OWN));
     return is_plain ? MSV_STORAGE_PLAIN : MSV_STORAGE_MALLOC;
@@ -87,9 +114,12 @@ static const msv_method *class_method(msv_class *cls, const msv_selector *select
     return LIKELY(method) ? method : msv_method_for(cls, selector, NULL);
 }
 
-MSV_CALLS_METHODS static void give_back(msv_class *cls, const msv_method *deallocator, void *block, size_t size) {
-    ((msv_signature_msv_deallocate *)msv_body_of(deallocator))(cls, deallocator, block, size);
+MSV_CALLS_METHODS static inline void give_back(msv_class *cls, const msv_method *deallocator, void *block, size_t size) {
+    msv_announce_acquire(&deallocator->code);
+    ((msv_signature_msv_deallocate *)deallocator->code)(cls, deallocator, block, size);
 }
+
+static size_t block_size(msv_preamble preamble) { return msv_lead_of(preamble) + preamble.size; }
 
 static msv_object *add_preamble(char *block, msv_preamble preamble) {
     msv_object *object = (msv_object *)(block + msv_lead_of(preamble));
@@ -97,22 +127,25 @@ static msv_object *add_preamble(char *block, msv_preamble preamble) {
     return object;
 }
 
+static inline void check_alignment(const void *block, size_t alignment, const msv_class *cls) {
+    if (UNLIKELY((uintptr_t)block & (alignment - 1)))
+        msv_fatal("the allocator of %s gave a block that is not aligned to %zu bytes", cls->name, alignment);
+}
+
 /* A deallocator may be one that another class lends, which the instance then holds. */
 MSV_CALLS_METHODS static msv_object *take_from_allocator(msv_class *cls, msv_preamble preamble, size_t alignment) {
     msv_class *asked = msv_shown(cls);
     const msv_method *allocator = class_method(asked, msv_reserved.allocate, msv_fast_entry_msv_allocate);
     const msv_method *deallocator = class_method(asked, msv_reserved.deallocate, msv_fast_entry_msv_deallocate);
-    size_t size = msv_lead_of(preamble) + preamble.size;
+    size_t size = block_size(preamble);
     void *block = ((msv_signature_msv_allocate *)msv_body_of(allocator))(asked, allocator, size, alignment);
     if (!block)
         return NULL;
-    if (UNLIKELY((uintptr_t)block & (alignment - 1)))
-        msv_fatal("the allocator of %s gave a block that is not aligned to %zu bytes", cls->name, alignment);
+    check_alignment(block, alignment, cls);
     *(const msv_method **)block = deallocator;
     msv_class *lender = class_that_has(deallocator);
     preamble.has_deallocator = true;
-    preamble.is_listed = cls->flags & (MSV_CLASS_ALLOCATED | MSV_CLASS_RELOADABLE | MSV_CLASS_OWN) ||
-                         lender->flags & MSV_CLASS_ALLOCATED;
+    preamble.is_listed = is_held_by_instances(cls) || lender->flags & MSV_CLASS_ALLOCATED;
     msv_object *object = add_preamble(block, preamble);
     if (LIKELY(!preamble.is_listed) || list_object(object, lender))
         return object;
@@ -121,16 +154,7 @@ MSV_CALLS_METHODS static msv_object *take_from_allocator(msv_class *cls, msv_pre
 }
 
 msv_object *msv_take_block(msv_class *cls, uint8_t storage, size_t size) {
-    size_t alignment = cls->instance_alignment > MSV_MALLOC_ALIGNMENT ? cls->instance_alignment : MSV_MALLOC_ALIGNMENT;
-    size_t lead = sizeof(msv_preamble);
-    if (msv_private_depth(cls)) {
-        lead = msv_private_depth(cls);
-        if (cls->state->layout->alignment > alignment)
-            alignment = cls->state->layout->alignment;
-    }
-    if (storage == MSV_STORAGE_ALLOCATOR)
-        lead += sizeof(msv_method *);
-    lead = (lead + alignment - 1) & -alignment;
+    size_t alignment = alignment_of(cls), lead = lead_for(cls, storage, alignment);
     msv_preamble preamble = {.size = size, .lead_units = lead / MSV_MALLOC_ALIGNMENT};
     if (UNLIKELY(preamble.size != size || msv_lead_of(preamble) != lead))
         return NULL;
@@ -140,24 +164,67 @@ msv_object *msv_take_block(msv_class *cls, uint8_t storage, size_t size) {
     return block ? add_preamble(block, preamble) : NULL;
 }
 
-__attribute__((noinline)) static void give_to_deallocator(msv_object *object, msv_preamble preamble) {
-    void *block = (char *)object - msv_lead_of(preamble);
+/* A block has at least a lead and a header, and a small one needs no call. Compilers would turn a memset of all of it, with its
+ * malloc, into calloc. */
+static inline void zero_block(char *block, size_t size) {
+    enum { SMALLEST = MSV_MALLOC_ALIGNMENT + sizeof(msv_object) };
+    memset(block, 0, SMALLEST);
+    if (size <= 2 * (size_t)SMALLEST)
+        memset(block + size - SMALLEST, 0, SMALLEST);
+    else
+        memset(block + SMALLEST, 0, size - SMALLEST);
+}
+
+static inline void *start_object(char *block, msv_class *cls, size_t lead, size_t size, bool has_deallocator) {
+    zero_block(block, lead + size);
+    msv_preamble preamble = {
+        .lead_units = lead / MSV_MALLOC_ALIGNMENT, .has_deallocator = has_deallocator, .size = size};
+    return msv_set_header(add_preamble(block, preamble), cls, MSV_COUNT_ONE | MSV_COUNT_HEAP | MSV_COUNT_PREAMBLE);
+}
+
+/* A deallocator that was written in source is not a created class's, so the instance need not hold it. */
+MSV_CALLS_METHODS void *msv_make_from_allocator(msv_class *cls, size_t size, size_t lead) {
+    const msv_method *const *fast = ACQUIRE(ACQUIRE(cls->base.isa)->fast);
+    const msv_method *allocator = ACQUIRE(fast[msv_fast_entry_msv_allocate]);
+    const msv_method *deallocator = ACQUIRE(fast[msv_fast_entry_msv_deallocate]);
+    if (UNLIKELY(!allocator || !deallocator || deallocator->flags & MSV_METHOD_ALLOCATED))
+        return msv_make(cls, size, NULL);
+    void *block = ((msv_signature_msv_allocate *)allocator->code)(cls, allocator, lead + size, MSV_MALLOC_ALIGNMENT);
+    if (!block)
+        return NULL;
+    check_alignment(block, MSV_MALLOC_ALIGNMENT, cls);
+    void *object = start_object(block, cls, lead, size, true);
+    *(const msv_method **)block = deallocator;
+    return object;
+}
+
+void *msv_make_from_malloc(msv_class *cls, size_t size, size_t lead) {
+    char *block = malloc(lead + size);
+    return block ? start_object(block, cls, lead, size, false) : NULL;
+}
+
+/* For an object that is listed, or whose isa is not a class to tell the deallocator of. */
+__attribute__((noinline)) static void give_back_slowly(msv_object *object, void *block, msv_preamble preamble) {
     const msv_method *deallocator = *(const msv_method **)block;
+    msv_class *lender = class_that_has(deallocator);
+    bool was_abandoned = object->isa == MSV_CLASS(msv_object);
     if (preamble.is_listed)
         find_and_unlist(object);
-    bool has_lost_its_class = object->isa == MSV_CLASS(msv_object); /* to msv_abandon */
-    msv_class *cls = has_lost_its_class ? class_that_has(deallocator) : msv_shown(object->isa);
-    give_back(cls, deallocator, block, msv_lead_of(preamble) + preamble.size);
-    if (preamble.is_listed && class_that_has(deallocator)->flags & MSV_CLASS_ALLOCATED)
-        msv_let_go_of_class(class_that_has(deallocator));
+    give_back(was_abandoned ? lender : msv_shown(object->isa), deallocator, block, block_size(preamble));
+    if (preamble.is_listed && lender->flags & MSV_CLASS_ALLOCATED)
+        msv_let_go_of_class(lender);
 }
 
 void msv_give_block_back(msv_object *object) {
     msv_preamble preamble = *msv_preamble_of(object);
-    if (preamble.has_deallocator)
-        give_to_deallocator(object, preamble);
+    void *block = (char *)object - msv_lead_of(preamble);
+    msv_class *cls = object->isa;
+    if (!preamble.has_deallocator)
+        msv_free(block);
+    else if (UNLIKELY(preamble.is_listed || cls->flags & MSV_CLASS_STAND_IN || !cls->parent))
+        give_back_slowly(object, block, preamble);
     else
-        msv_free((char *)object - msv_lead_of(preamble));
+        give_back(cls, *(const msv_method **)block, block, block_size(preamble));
 }
 
 /* Only the allocator knows how many trailing bytes there are. */

@@ -11,9 +11,9 @@ MSV_INLINE bool msv_test_kind(const void *receiver, const msv_class *cls) {
     msv_key held = MSV_ACQUIRE(msv_entry_for(msv_dispatch_class(receiver), key)->key);
     if (held == key)
         return true;
-    if (MSV_LIKELY(held == key + MSV_KEY_UNHANDLED || !receiver))
+    if (MSV_LIKELY(held == key + MSV_KEY_UNHANDLED))
         return false;
-    return msv_look_up_kind(receiver, cls);
+    return receiver && msv_look_up_kind(receiver, cls);
 }
 
 MSV_INLINE void *msv_test_cast(const void *receiver, const msv_class *cls) {

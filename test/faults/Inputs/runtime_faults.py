@@ -59,7 +59,7 @@ FAULTS = {
     "outer-wrappers-ignored": ("runtime/classes/methods.c", "->was_wrapped = true;", "->was_wrapped = false;",
                                RECLAIMING),
     "late-super-send-restarts": ("runtime/dispatch/search.c", "|= after != NULL;", "|= after && !after;", RECLAIMING),
-    "former-prototype-freed": ("runtime/changes/reshape.c", "msv_keep_own_class(cls, old) && ", "", RECLAIMING),
+    "former-prototype-freed": ("runtime/changes/reshape.c", "msv_keep_own_class(cls, former) && ", "", RECLAIMING),
     "scopes-ignored": ("runtime/loading/retired.c", "version->epoch > *oldest_scope || ", "", LOADER),
     "own-stack-ignored": ("runtime/loading/retired.c", "(const void *)frames->addresses[i]", "NULL", LOADER),
     "last-instance-not-awaited": ("runtime/loading/retired.c", "msv_mark_in_use(&version->image);", "{}", LOADER),
