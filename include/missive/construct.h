@@ -30,7 +30,7 @@ typedef struct {
 #define MSV_SELF_INIT(...) MSV_SEND(self, __VA_ARGS__, msv_progress)
 
 /* MSV_CREATE(Class, selector, arguments...) is an initialised instance with one reference, or NULL. */
-#define MSV_CREATE(Class, ...) ((Class *)MSV_CONSTRUCT(MSV_NEW(Class), __VA_ARGS__))
+#define MSV_CREATE(Class, ...) ((Class *)MSV_CONSTRUCT(MSV_NEW_BLANK(Class), __VA_ARGS__))
 
 /* MSV_CONSTRUCT(object, selector, arguments...) takes over a new object, however it was made, or NULL. It yields the object if the
  * initialiser succeeds. Otherwise it yields NULL and ends the object, with the deallocs of only those classes that succeeded, or come

@@ -48,7 +48,8 @@ extern msv_table msv_listed_objects;               /* locked */
 void msv_unlist_object(msv_listed_object *listed); /* locked */
 uint8_t msv_choose_storage(msv_class *cls);        /* readies it for instances; MSV_STORAGE_UNKNOWN after a refusal */
 msv_object *msv_take_block(msv_class *cls, uint8_t storage, size_t size); /* with a preamble, and nothing else set */
-void *msv_make_from_malloc(msv_class *cls, size_t size, size_t lead); /* this and the next, for a `storage` with a lead */
+void *msv_make_from_malloc(msv_class *cls, size_t size,
+                           size_t lead); /* this and the next, for a `storage` with a lead */
 void *msv_make_from_allocator(msv_class *cls, size_t size, size_t lead);
 void msv_give_block_back(msv_object *object);
 size_t msv_size_of(msv_object *object); /* from its header on */

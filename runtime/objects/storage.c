@@ -114,7 +114,8 @@ static const msv_method *class_method(msv_class *cls, const msv_selector *select
     return LIKELY(method) ? method : msv_method_for(cls, selector, NULL);
 }
 
-MSV_CALLS_METHODS static inline void give_back(msv_class *cls, const msv_method *deallocator, void *block, size_t size) {
+MSV_CALLS_METHODS static inline void give_back(msv_class *cls, const msv_method *deallocator, void *block,
+                                               size_t size) {
     msv_announce_acquire(&deallocator->code);
     ((msv_signature_msv_deallocate *)deallocator->code)(cls, deallocator, block, size);
 }

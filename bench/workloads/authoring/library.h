@@ -12,7 +12,8 @@
 
 #define EACH_LEVEL(DO) \
     DO(Level1, Widget) \
-    DO(Level2, Level1) DO(Level3, Level2) DO(Level4, Level3) DO(Level5, Level4) DO(Level6, Level5) DO(Level7, Level6) DO(Level8, Level7)
+    DO(Level2, Level1) \
+    DO(Level3, Level2) DO(Level4, Level3) DO(Level5, Level4) DO(Level6, Level5) DO(Level7, Level6) DO(Level8, Level7)
 
 typedef struct {
     long width, height;

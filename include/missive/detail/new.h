@@ -66,14 +66,17 @@ inline void operator delete(void *storage, msv_birth birth) noexcept { /* after 
         _Pragma("GCC diagnostic pop")                                       \
         static_cast<Class *>(msv_end_birth(fresh));                         \
     })
+#define MSV_NEW_BLANK(Class) MSV_NEW(Class)
 #else
+#define MSV_NEW_BLANK(Class) msv_new_zeroed(MSV_CLASS(Class), sizeof(Class))
+
 /* With no initialisers, the storage is just zeroed. Otherwise the struct is made as a literal, on the stack, and copied.
  * The way not taken must still compile, and unoptimised gcc gives even its literal room, so it gets a small type. */
 #define MSV_NEW_(fresh, Class, ...)                                                                             \
     __extension__((Class *)MSV_IF_INITIALISED(#__VA_ARGS__,                                                     \
         MSV_NEW_FROM(fresh, Class, __typeof__(MSV_IF_INITIALISED(#__VA_ARGS__, *(Class *)0, *(msv_object *)0)), \
                      __VA_ARGS__),                                                                              \
-        msv_new_zeroed(MSV_CLASS(Class), sizeof(Class))))
+        MSV_NEW_BLANK(Class)))
 #define MSV_IF_INITIALISED(text, yes, no) __builtin_choose_expr(sizeof(text) > 1, yes, no)
 #define MSV_NEW_COPY(Class, Fields, ...) msv_new_copy(MSV_CLASS(Class), &(Fields){__VA_ARGS__}, sizeof(Fields))
 

@@ -22,7 +22,12 @@ static void give_block(void *block) {
 #ifdef BENCH_PIMPL
 #define PRIVATE(Fields, ...) std::make_unique<Fields>(Fields{__VA_ARGS__})
 #else
-#define PRIVATE(Fields, ...) Private<Fields>{{__VA_ARGS__}}
+#define PRIVATE(Fields, ...) \
+    Private<Fields> {        \
+        {                    \
+            __VA_ARGS__      \
+        }                    \
+    }
 #endif
 
 Point::Point(long x, long y) : x(x), y(y) {}
@@ -42,8 +47,8 @@ Button::~Button() = default;
 
 #elif defined(BENCH_GOBJECT)
 /* Functions set the fields, which is far quicker than construct properties. */
-#define NOTHING_TO_INITIALISE(Name)                              \
-    static void Name##_init(Name *self) { (void)self; }          \
+#define NOTHING_TO_INITIALISE(Name)                     \
+    static void Name##_init(Name *self) { (void)self; } \
     static void Name##_class_init(Name##Class *class) { (void)class; }
 
 G_DEFINE_TYPE(Point, Point, G_TYPE_OBJECT)
