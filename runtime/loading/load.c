@@ -4,8 +4,9 @@
  * A staged image leaves out what it has for other images, which switch.c adds later. */
 #include "loading.h"
 
-static const unsigned load_order[] = {MSV_RECORD_SELECTOR, MSV_RECORD_GUARD,  MSV_RECORD_CLASS, MSV_RECORD_PRIVATE,
-                                      MSV_RECORD_METHOD,   MSV_RECORD_MIXINS, MSV_RECORD_FINAL, MSV_RECORD_CONFORMANCE};
+static const unsigned load_order[] = {MSV_RECORD_SELECTOR, MSV_RECORD_GUARD,       MSV_RECORD_CLASS,
+                                      MSV_RECORD_PRIVATE,  MSV_RECORD_DESCRIPTION, MSV_RECORD_METHOD,
+                                      MSV_RECORD_MIXINS,   MSV_RECORD_FINAL,       MSV_RECORD_CONFORMANCE};
 
 static bool program_is_loaded;
 _Thread_local bool msv_is_mapping_a_version;
@@ -113,6 +114,8 @@ static bool load_record(msv_image *image, void *record, unsigned kind) {
         return is_in_this_runtime(image, ((const msv_class_record *)record)->cls->parent) && msv_define_class(record);
     case MSV_RECORD_PRIVATE:
         return load_private_fields(image, record);
+    case MSV_RECORD_DESCRIPTION:
+        return ((msv_description *)record)->load(record);
     case MSV_RECORD_METHOD:
         return load_method(image, record);
     case MSV_RECORD_MIXINS:

@@ -40,7 +40,8 @@ static void withdraw_own_class(msv_class *cls) {
 bool msv_needs_image(const msv_method *method, const msv_image *image) {
     const void *destroy = (const void *)msv_destructor_of(method);
     return msv_image_contains(image, msv_origin(method)) || msv_image_contains(image, (const void *)method->code) ||
-           msv_image_contains(image, destroy) || msv_image_contains(image, method->context);
+           msv_image_contains(image, destroy) || msv_image_contains(image, method->context) ||
+           msv_image_contains(image, msv_origin(method)->context); /* a handler's function */
 }
 
 /* Even a retired record may be in a slot: as a lookup function's answer, or in the key of its super sends. */
@@ -82,6 +83,8 @@ static void unload_classes(const msv_image *image) {
 static void unload_records(msv_image *image) {
     EACH_RECORD(msv_conformance, record, image, MSV_RECORD_CONFORMANCE)
     msv_remove_conformance(record);
+    EACH_RECORD(msv_description, record, image, MSV_RECORD_DESCRIPTION)
+    record->unload(record);
     if (image->state == MSV_IMAGE_PLAIN) /* switch.c has seen to any other's */
         EACH_RECORD(const msv_mixins_record, record, image, MSV_RECORD_MIXINS)
     unload_mixins(record);

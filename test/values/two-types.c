@@ -21,7 +21,11 @@ MSV_VALUE_TYPE(Odd);
 ORDERED(Odd);
 
 static int copies, copies_allowed = 100;
-static bool count_copy(void *to, const void *from) { return to != from && copies < copies_allowed && ++copies; }
+static bool count_copy(void *to, const void *from) {
+    bool allowed = to != from && copies < copies_allowed;
+    copies += allowed;
+    return allowed;
+}
 static void count_destroy(void *value) { copies -= value != NULL; }
 typedef struct {
     long key;
