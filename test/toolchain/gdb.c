@@ -9,6 +9,10 @@
 // RUN: %plain_cc -O0 -g %s -o %t && %{gdb} %{helper} -x %S/Inputs/step.gdb %t | FileCheck %s --check-prefix=STEP
 // RUN: %missive_cc -O0 -g %s -o %t
 // RUN: not %{gdb} %{helper} -x %S/Inputs/show.gdb %t 2>&1 | FileCheck %s --check-prefix=SHOW
+// RUN: %gcc -O0 -g %s -o %t
+// RUN: not %{gdb} %{helper} -x %S/Inputs/show.gdb %t 2>&1 | FileCheck %s --check-prefixes=SHOW,RELAY
+// RUN: %plain_cc -O0 -g %s -o %t
+// RUN: not %{gdb} %{helper} -x %S/Inputs/show.gdb %t 2>&1 | FileCheck %s --check-prefixes=SHOW,RELAY
 #include <missive.h>
 
 MSV_SELECTOR(int, legs);
@@ -54,6 +58,7 @@ int main(void) {
 // STEP: stopped in msv_Pet__legs
 
 // SHOW: #0 {{.*}}[Pet legs] (self=
+// RELAY: #1 {{.*}}[send legs] (
 // SHOW: #{{.*}}[Cat legs] (self=
 // SHOW: #{{.*}}count_legs
 // SHOW: #{{.*}}[Pet class make] (self={{.*}}, lost=1)
