@@ -4,8 +4,8 @@ from typing import Protocol
 
 from driver.session import Session
 
-from . import (applications, concurrency, library, lox, objects, operations, programs, reloading, replaced, sites,
-               toolkit, values, wide)
+from . import (applications, audio, concurrency, library, lox, objects, operations, programs, reloading, replaced,
+               sites, toolkit, values, wide)
 
 
 class Suite(Protocol):
@@ -18,6 +18,7 @@ SUITES: dict[str, Suite] = {
     "programs": programs,
     "applications": applications,
     "toolkit": toolkit,
+    "audio": audio,
     "library": library,
     "replaced": replaced,
     "lox": lox,

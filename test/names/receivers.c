@@ -31,7 +31,8 @@ int main(void) {
     union {
         Link link;
     } *overlay = (void *)link;
-    EXPECT(MSV_SEND(*place++, next) == link && place == links + 1);
+    void *first = MSV_SEND(*place++, next);
+    EXPECT(first == link && place == links + 1);
     EXPECT(MSV_SEND((struct opaque *)link, next) && MSV_SEND(overlay, next) && MSV_SEND(&link->base, next));
     EXPECT(!MSV_SEND(NULL, next) && !MSV_SEND(0, next) && !MSV_RESPONDS(MSV_CLASS(Link), next));
     EXPECT(MSV_SEND(link, last_of, (Many){{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20}}) ==

@@ -27,7 +27,7 @@ typedef struct {
 } Value;
 MSV_VALUE_TYPE(Value);
 EMPTY_CLASS(Object, msv_object);
-#define DEFINE(name)                                                      \
+#define DEFINE(name)                                                       \
     MSV_VALUE_METHOD(Value, const char *, name) { return "value " #name; } \
     MSV_METHOD(Object, const char *, name) { return "object " #name; }
 SIXTEEN(DEFINE, a)
