@@ -1,5 +1,5 @@
 # Each folder uses only those before it.
-set(layers support classes dispatch objects changes values loading)
+set(layers support classes dispatch objects changes values messages loading)
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(missive_objects OBJECT ${sources})
@@ -13,7 +13,7 @@ include(CheckCCompilerFlag)
 check_c_compiler_flag(-mtls-dialect=gnu2 MISSIVE_HAS_TLS_DESCRIPTORS)
 if(MISSIVE_HAS_TLS_DESCRIPTORS)
     set_source_files_properties(support/threads.c classes/gates.c objects/lifetimes.c objects/mutex.c loading/exit.c
-                                loading/load.c loading/turns.c loading/versions.c
+                                loading/load.c loading/turns.c loading/versions.c messages/receiving.c
                                 PROPERTIES COMPILE_OPTIONS "-mtls-dialect=gnu2;-mgeneral-regs-only")
 endif()
 

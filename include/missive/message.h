@@ -20,7 +20,9 @@ MSV_API bool msv_send_message(const msv_message *message);
 
 /* A send that finds no method, and that msv_forward does not place, goes to the receiver's msv_receive method. That
  * returns whether it took the message. If not, the send is unhandled, or an optional send says that it was not made. */
+#include "detail/message.h"
 MSV_SELECTOR_(7, bool, msv_receive, msv_receive, const msv_message *);
+#pragma pop_macro("MSV_NO_PROBE")
 
 /* Whether msv_receive would take the selector. MSV_RESPONDS asks this each time, and says no if there is no such method. */
 MSV_SELECTOR(bool, msv_accepts, const msv_selector *);

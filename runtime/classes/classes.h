@@ -14,7 +14,7 @@ enum {
 
 /* start.c: the runtime's own selectors, set when the first image is loaded or class is used. */
 extern struct msv_reserved_selectors {
-    const msv_selector *dealloc, *find, *forward, *cloned, *allocate, *deallocate, *initialise, *receive;
+    const msv_selector *dealloc, *find, *forward, *cloned, *allocate, *deallocate, *initialise, *receive, *accepts;
     const msv_method *root_dealloc; /* does nothing */
 } msv_reserved;
 void msv_start(void); /* locked */
@@ -33,24 +33,56 @@ static inline bool msv_is_class_hook(const msv_selector *selector) {
 /* selectors.c */
 typedef struct {
     uint32_t types[MSV_MAX_ARGUMENTS + 1];
-    uint32_t passing; /* a digest of msv_passing_of for each aggregate */
+    msv_passing passing[MSV_MAX_ARGUMENTS + 1]; /* zeros where the type's code says it all */
 } msv_signature;
+typedef struct {       /* what the declarations of one selector may disagree on; each mask has a bit for each place */
+    uint16_t marked;   /* as MSV_KIND_WIDE_SIGNED or MSV_KIND_STRING, by the first */
+    uint16_t disputed; /* by a later one */
+    bool has_wide_vectors; /* all were compiled for AVX */
+} msv_nuances;
 struct msv_selector {
     msv_node node;
     const char *name, *spelling;
     msv_signature signature;
-    struct msv_selector_types *described; /* what messages and reflection need beyond the signature */
-    uint32_t fast_entries;                /* a bit for each entry that it has claimed */
+    /* messages/ makes these when they are first needed. */
+    struct msv_plan *plan;
+    const char **spellings;
+    const msv_method *offering; /* gives a send to msv_receive */
+    msv_nuances nuances;
+    uint32_t fast_entries; /* a bit for each entry that it has claimed */
     uint32_t final_methods;
     msv_key key;
     bool is_companion; /* some guard has vouched for one of its methods */
     bool reserved;     /* the runtime's own: lookup functions and forwarding never see it */
     bool looked_up;    /* until it is, no change to it has anything to retire */
 };
-msv_key msv_new_key(void);                                                                         /* locked */
-size_t msv_key_count(void);                                                                        /* locked */
-msv_selector *msv_intern_declaration(msv_declaration *declaration);                                /* locked */
-const msv_selector *msv_next_namesake(const msv_selector *selector, const msv_selector *previous); /* locked */
+msv_key msv_new_key(void);                                                          /* locked */
+size_t msv_key_count(void);                                                         /* locked */
+msv_selector *msv_intern_declaration(msv_declaration *declaration);                 /* locked */
+const msv_selector *msv_next_named(const char *name, const msv_selector *previous); /* locked */
+msv_selector *msv_intern_signature(const char *name, const char *spelling, const msv_signature *signature,
+                                   msv_nuances nuances); /* locked */
+
+static inline void msv_add_to_signature(msv_signature *signature, msv_nuances *nuances, int place, msv_type_code type) {
+    signature->types[place] = msv_essence_of(type).code;
+    nuances->marked |= (type.parts.kind == MSV_KIND_WIDE_SIGNED || type.parts.kind == MSV_KIND_STRING) << place;
+}
+
+static inline msv_type_kind msv_kind_of_code(msv_type_code type) {
+    static const unsigned char kinds[16] = {[MSV_KIND_VOID] = MSV_TYPE_VOID,
+                                            [MSV_KIND_BOOL] = MSV_TYPE_BOOL,
+                                            [MSV_KIND_INTEGER] = MSV_TYPE_UNSIGNED,
+                                            [MSV_KIND_NARROW_SIGNED] = MSV_TYPE_SIGNED,
+                                            [MSV_KIND_POINTER] = MSV_TYPE_POINTER,
+                                            [MSV_KIND_FLOAT] = MSV_TYPE_FLOATING,
+                                            [MSV_KIND_LONG_DOUBLE] = MSV_TYPE_FLOATING,
+                                            [MSV_KIND_COMPLEX] = MSV_TYPE_COMPLEX,
+                                            [MSV_KIND_AGGREGATE] = MSV_TYPE_STRUCT,
+                                            [MSV_KIND_OTHER] = MSV_TYPE_OTHER,
+                                            [MSV_KIND_WIDE_SIGNED] = MSV_TYPE_SIGNED,
+                                            [MSV_KIND_STRING] = MSV_TYPE_STRING};
+    return (msv_type_kind)kinds[type.parts.kind];
+}
 
 /* contents.c, all locked */
 void msv_settle_content(uint64_t *content, const msv_names **names);

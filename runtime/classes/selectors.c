@@ -9,8 +9,15 @@ size_t msv_key_count(void) { return key_count; }
 
 msv_key msv_new_key(void) { return key_count++ * sizeof(msv_entry) + 1; }
 
+static bool are_equal(const msv_signature *a, const msv_signature *b) {
+    for (int place = 0; place <= MSV_MAX_ARGUMENTS && (a->types[place] || b->types[place]); place++)
+        if (a->types[place] != b->types[place] || a->passing[place].code != b->passing[place].code)
+            return false;
+    return true;
+}
+
 bool msv_same_types(const msv_selector *a, const msv_selector *b) {
-    return a && b && (a == b || memcmp(&a->signature, &b->signature, sizeof a->signature) == 0);
+    return a && b && (a == b || are_equal(&a->signature, &b->signature));
 }
 
 static msv_selector *named(const char *name, size_t hash, msv_node *from) {
@@ -20,18 +27,22 @@ static msv_selector *named(const char *name, size_t hash, msv_node *from) {
     return NULL;
 }
 
-const msv_selector *msv_next_namesake(const msv_selector *selector, const msv_selector *previous) {
-    size_t hash = selector->node.hash;
-    return named(selector->name, hash, previous ? previous->node.next : msv_bucket(&selectors, hash));
+const msv_selector *msv_next_named(const char *name, const msv_selector *previous) {
+    size_t hash = msv_hash_text(name);
+    return named(name, hash, previous ? previous->node.next : msv_bucket(&selectors, hash));
 }
 
-static msv_selector *intern(const char *name, const char *spelling, const msv_signature *signature) {
+msv_selector *msv_intern_signature(const char *name, const char *spelling, const msv_signature *signature,
+                                   msv_nuances nuances) {
     size_t hash = msv_hash_text(name);
     msv_selector *selector = named(name, hash, msv_bucket(&selectors, hash));
-    while (selector && memcmp(&selector->signature, signature, sizeof *signature) != 0)
+    while (selector && !are_equal(&selector->signature, signature))
         selector = named(name, hash, selector->node.next);
-    if (selector)
+    if (selector) {
+        selector->nuances.disputed |= nuances.disputed | (nuances.marked ^ selector->nuances.marked);
+        selector->nuances.has_wide_vectors &= nuances.has_wide_vectors;
         return selector;
+    }
 
     size_t name_size = strlen(name) + 1, spelling_size = strlen(spelling) + 1;
     selector = msv_malloc(sizeof *selector + name_size + spelling_size);
@@ -43,34 +54,55 @@ static msv_selector *intern(const char *name, const char *spelling, const msv_si
     *selector = (msv_selector){.name = memcpy(text, name, name_size),
                                .spelling = memcpy(text + name_size, spelling, spelling_size),
                                .signature = *signature,
+                               .nuances = nuances,
                                .key = msv_new_key()};
     msv_table_add(&selectors, &selector->node, hash);
     return selector;
 }
 
-static bool may_be_in_registers(msv_type_code type) {
-    return type.parts.kind == MSV_KIND_AGGREGATE && type.parts.size > 0 && type.parts.size <= MSV_LARGEST_PROBED;
+static bool needs_probe(msv_type_code type) {
+    unsigned kind = type.parts.kind;
+    bool is_opaque = kind == MSV_KIND_AGGREGATE || kind == MSV_KIND_COMPLEX || kind == MSV_KIND_OTHER;
+    return is_opaque && type.parts.size > 0 && type.parts.size <= MSV_LARGEST_PROBED;
 }
 
-/* A probe is the macros' code, which only reads its list, so it may run under the lock. */
-static msv_signature signature_of(const msv_declaration *declaration) {
-    msv_signature signature = {.passing = 0};
-    for (int place = 0; place <= MSV_MAX_ARGUMENTS; place++) {
-        signature.types[place] = msv_essence_of(declaration->types[place]).code;
-        if (declaration->probe && may_be_in_registers(declaration->types[place]))
-            signature.passing = (signature.passing + msv_passing_of(declaration->probe, place)) * 0x9e3779b1U;
-    }
-    return signature;
+/* A probe is the macros' code, which only reads its list, so it may run under the lock. A complex type counts as floating unless
+ * it is seen not to be, so a front end may declare one with no probe. */
+static void add_passing(msv_signature *signature, msv_nuances *nuances, const msv_declaration *declaration, int place) {
+    msv_type_code type = declaration->types[place];
+    msv_passing passing = msv_passing_of(declaration->probe, place, type.parts.size, &nuances->has_wide_vectors);
+    bool is_floating = !passing.integers || type.parts.size > 2 * sizeof(long);
+    if (type.parts.kind != MSV_KIND_COMPLEX || !is_floating)
+        signature->passing[place] = passing;
+}
+
+/* A selector that was renamed for one file is declared there as NAME_msv_from_ANYTHING. */
+static msv_selector *intern_by_true_name(const msv_declaration *declaration, const msv_signature *signature,
+                                         msv_nuances nuances) {
+    const char *suffix = strstr(declaration->name, MSV_NAME_RENAMING);
+    if (LIKELY(!suffix))
+        return msv_intern_signature(declaration->name, declaration->spelling, signature, nuances);
+    size_t length = suffix - declaration->name;
+    char name[length + 1];
+    memcpy(name, declaration->name, length);
+    name[length] = '\0';
+    return msv_intern_signature(name, declaration->spelling, signature, nuances);
 }
 
 msv_selector *msv_intern_declaration(msv_declaration *declaration) {
-    if (!declaration->selector) {
-        msv_signature signature = signature_of(declaration);
-        const msv_selector *selector = intern(declaration->name, declaration->spelling, &signature);
-        PUBLISH(declaration->key, selector ? selector->key : 0);
-        PUBLISH(declaration->selector, selector);
+    if (declaration->selector)
+        return (msv_selector *)declaration->selector;
+    msv_signature signature = {0};
+    msv_nuances nuances = {0};
+    for (int place = 0; place <= MSV_MAX_ARGUMENTS && declaration->types[place].code; place++) {
+        msv_add_to_signature(&signature, &nuances, place, declaration->types[place]);
+        if (declaration->probe && needs_probe(declaration->types[place]))
+            add_passing(&signature, &nuances, declaration, place);
     }
-    return (msv_selector *)declaration->selector;
+    msv_selector *selector = intern_by_true_name(declaration, &signature, nuances);
+    PUBLISH(declaration->key, selector ? selector->key : 0);
+    PUBLISH(declaration->selector, selector);
+    return selector;
 }
 
 const msv_selector *msv_declared_selector(msv_declaration *declaration) {
@@ -89,7 +121,7 @@ const msv_selector *msv_intern(const char *name, const msv_selector *like) {
         return NULL;
     }
     msv_enter();
-    const msv_selector *selector = intern(name, like->spelling, &like->signature);
+    const msv_selector *selector = msv_intern_signature(name, like->spelling, &like->signature, like->nuances);
     msv_leave();
     return selector;
 }

@@ -20,7 +20,8 @@ static const msv_selector *reserve(msv_declaration *declaration) {
     if (!selector)
         msv_fatal(NO_MEMORY_TO_START);
     selector->reserved = true;
-    selector->fast_entries |= 1U << declaration->fast_entry;
+    if (declaration->fast_entry != MSV_NO_ENTRY)
+        selector->fast_entries |= 1U << declaration->fast_entry;
     return selector;
 }
 
@@ -51,6 +52,8 @@ void msv_start(void) {
     msv_reserved.allocate = reserve(&msv_declaration_msv_allocate);
     msv_reserved.deallocate = reserve(&msv_declaration_msv_deallocate);
     msv_reserved.initialise = reserve(&msv_declaration_msv_initialise);
+    msv_reserved.receive = reserve(&msv_declaration_msv_receive);
+    msv_reserved.accepts = reserve(&msv_declaration_msv_accepts);
     if (!msv_ready(MSV_CLASS(msv_class)) || !msv_ready(MSV_CLASS(msv_object)))
         msv_fatal(NO_MEMORY_TO_START);
 

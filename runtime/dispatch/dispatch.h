@@ -30,7 +30,7 @@ typedef struct msv_class_slot {
     uint16_t patience;              /* the lookups left until it is hot; 0 if it has an entry, or no use for one */
     msv_need need;
     bool asked;     /* a lookup function had a say, so the answer is not a subclass's too */
-    bool unhandled; /* there is no method, and no forwarder either */
+    bool unhandled; /* there is no method, no forwarder and no msv_receive */
 } msv_class_slot;
 
 /* The entries are followed by as many buckets. A bucket's first slot owns the entry at the same index. */
@@ -166,11 +166,32 @@ const msv_method *msv_resolve_by_ancestors(msv_class *cls, const msv_selector *s
 /* admission.c, locked. It may unlock meanwhile. */
 void msv_admit(const void *receiver);
 
-/* search.c. `after` is the running method of a super send, and `site` has ways to refill; either may be NULL. */
+/* search.c. `after` is the running method of a super send, and `site` has ways to refill; either may be NULL.
+ * A target with no method has the receiver whose msv_receive should be offered the send, or NULL. */
 msv_target msv_reach(void *receiver, const msv_selector *selector, const msv_method *after, msv_site *site);
-void msv_count_lookup(msv_class_slot *slot); /* that had to find the slot with no entry */
+msv_target msv_reach_and_pin(void *receiver, const msv_selector *selector,
+                             const msv_method *after); /* for the sender */
+void msv_count_lookup(msv_class_slot *slot);           /* that had to find the slot with no entry */
 msv_target msv_reach_instead(void *receiver, const msv_method *spent);
 const msv_method *msv_method_for(const void *receiver, const msv_selector *selector, const msv_method *after);
+
+/* lookup.c */
+msv_target msv_look_up_at_gate(void *receiver, const msv_method *method); /* gives it or its successor, pinned */
+typedef struct {
+    bool (*traces)(const msv_class *cls); /* locked */
+    bool (*deliver)(const msv_message *message);
+} msv_tracing;
+extern const msv_tracing *msv_tracer; /* NULL, unless messages/tracing.c has set it as the process started */
+bool msv_is_traced(const void *receiver, const msv_selector *selector);
+
+/* From messages/receiving.c, which a static link has only if the program has a use for it. It gives a method that takes this
+ * thread's next send as a message, and traces it or else offers it to msv_receive. NULL is a refusal. */
+typedef struct {
+    const msv_method *after; /* the sender of a super send */
+    msv_site *optional;      /* the site of an optional one */
+    bool is_traced;
+} msv_detour;
+const msv_method *msv_detour_for(const msv_selector *selector, msv_detour detour);
 
 /* unhandled.c */
 extern msv_unhandled_handler *msv_current_unhandled_handler;

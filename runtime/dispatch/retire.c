@@ -52,7 +52,7 @@ void msv_retire(msv_class *cls, const msv_selector *selector) {
 }
 
 void msv_changed(msv_class *cls, const msv_selector *selector) {
-    if (selector == msv_reserved.find || selector == msv_reserved.forward)
+    if (selector == msv_reserved.find || selector == msv_reserved.forward || selector == msv_reserved.receive)
         selector = NULL; /* these answer for every selector */
     if (selector && !selector->looked_up)
         return;

@@ -1,5 +1,5 @@
 /* The full search for a method: the class's cache, then resolution under the lock, with any lookup functions asked
- * outside it, and then forwarding. It fills the slot and the site on its way. */
+ * outside it, and then forwarding and msv_receive. It fills the slot and the site on its way. */
 #include "dispatch.h"
 
 enum { MAX_FORWARDS = 10000 };
@@ -111,10 +111,10 @@ const msv_method *msv_method_for(const void *receiver, const msv_selector *selec
     return read_or_resolve(receiver, selector, after).method;
 }
 
-/* A change may come between the searches for the method and for a forwarder, and leave a pair of answers that the
- * receiver never had at once. Only the lock can show that the pair stands. */
+/* A change may come between the searches for the method, for a forwarder and for msv_receive, and leave answers that the
+ * receiver never had at once. Only the lock can show that they stand. */
 static bool still_stands(const void *receiver, const msv_selector *selector, const msv_method *after,
-                         const msv_method *forwarder) {
+                         const msv_method *forwarder, const msv_method *receive) {
     bool cacheable;
     msv_enter();
     msv_class *cls = msv_isa(receiver);
@@ -122,7 +122,8 @@ static bool still_stands(const void *receiver, const msv_selector *selector, con
         cls = msv_nearest_metaclass((msv_class *)receiver);
     const msv_method *method = msv_resolve(cls, selector, after, NULL, &cacheable);
     bool stands = (!method || msv_is_lookup_function(method, selector)) &&
-                  msv_first_method(cls, msv_reserved.forward) == forwarder;
+                  msv_first_method(cls, msv_reserved.forward) == forwarder &&
+                  msv_first_method(cls, msv_reserved.receive) == receive;
     msv_leave();
     return stands;
 }
@@ -144,6 +145,7 @@ void msv_count_lookup(msv_class_slot *slot) {
 MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selector, const msv_method *after,
                                        msv_site *site) {
     int hops = 0;
+    void *last_resort = NULL; /* the latest receiver that has an msv_receive */
     while (selector && msv_isa(receiver)) {
         uint64_t changes = ACQUIRE(msv_changes);
         const msv_class *cls = msv_isa(receiver);
@@ -153,12 +155,17 @@ MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selec
             msv_fill_way(site, &reading);
         if (reading.slot)
             msv_count_lookup(reading.slot);
-        if (reading.method || selector->reserved)
-            return (msv_target){receiver, reading.method};
+        if (reading.method)
+            return (msv_target){receiver, reading.method == RELAXED(selector->offering) ? NULL : reading.method};
+        if (selector->reserved)
+            break;
         const msv_method *forwarder = msv_method_for(receiver, msv_reserved.forward, NULL);
+        const msv_method *receive = msv_method_for(receiver, msv_reserved.receive, NULL);
         bool changed = changes != ACQUIRE(msv_changes) || cls != msv_isa(receiver);
-        if (changed && !still_stands(receiver, selector, after, forwarder))
+        if (changed && !still_stands(receiver, selector, after, forwarder, receive))
             continue;
+        if (receive)
+            last_resort = receiver;
         if (!forwarder)
             break;
         PIN(pin);
@@ -175,7 +182,16 @@ MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selec
         after = NULL;
         site = NULL;
     }
-    return (msv_target){NULL, NULL};
+    return (msv_target){last_resort, NULL};
+}
+
+/* A gate could not tell its caller that its method has gone, so this gives one that cannot go. */
+msv_target msv_reach_and_pin(void *receiver, const msv_selector *selector, const msv_method *after) {
+    msv_target target;
+    do
+        target = msv_reach(receiver, selector, after, NULL);
+    while (target.method && !msv_pin_for_sender(target.method));
+    return target;
 }
 
 /* What the spent method's own class has now, from the place where that stood. */

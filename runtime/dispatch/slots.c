@@ -12,6 +12,8 @@
  * - After a hit, slot->method may come from a later resolution. That can only happen to a send that races with the
  *   change, and either method is right for such a send.
  * - A slot is never freed, because a way may still hold it. When its class goes, it is retired and pooled.
+ * - A slot whose sends all go to msv_receive holds its selector's offering. Only ways see that, since an entry also says that
+ *   the class responds.
  * - A super send's key is made from a method's address. Its slots are retired before the method is freed.
  *
  * Writers hold the runtime lock, and store with release. Readers take no lock and load with acquire; they write only to
@@ -79,9 +81,16 @@ static msv_class_slot *slot_for(msv_class *cls, const msv_selector *selector, ms
     return slot;
 }
 
-static bool has_forwarder(msv_class *cls) {
+static bool has_reserved(msv_class *cls, const msv_selector *reserved) {
     bool cacheable;
-    return msv_resolve_by_ancestors(cls, msv_reserved.forward, NULL, &cacheable) != NULL;
+    return msv_resolve_by_ancestors(cls, reserved, NULL, &cacheable) != NULL;
+}
+
+/* A subclass may have a forwarder, which comes before msv_receive. */
+static void fill_with_offering(msv_class_slot *slot, const msv_method *offering) {
+    slot->asked = true;
+    PUBLISH(slot->shown.method, offering);
+    PUBLISH(slot->shown.version, msv_next_serial());
 }
 
 /* Until it is retired, any other slot hangs off its selector's ordinary one, so that a change finds it. */
@@ -114,9 +123,12 @@ void msv_fill_kind_slot(msv_class *cls, msv_key key, bool is_kind) {
     msv_publish_entry(cls, slot);
 }
 
-/* With no memory for a slot, the answer simply stays uncached. */
+/* With no memory for a slot, the answer simply stays uncached. So does a traced class's. */
 msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, const msv_method *running,
                               const msv_method *method, bool asked) {
+    bool is_plain_send = !running && !selector->reserved;
+    if (UNLIKELY(msv_tracer) && is_plain_send && msv_tracer->traces(cls))
+        return NULL;
     msv_class_slot *ordinary = slot_for(cls, selector, msv_question_for(selector, NULL));
     msv_class_slot *slot =
         ordinary && running ? slot_for(cls, selector, msv_question_for(selector, running)) : ordinary;
@@ -124,9 +136,14 @@ msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, cons
         return slot;
     if (running)
         add_sibling(ordinary, slot);
-    bool is_plain_send = !running && !selector->reserved;
     slot->asked = asked;
-    slot->unhandled = !method && is_plain_send && !has_forwarder(cls);
+    bool is_unplaced = !method && is_plain_send && !has_reserved(cls, msv_reserved.forward);
+    bool is_received = is_unplaced && has_reserved(cls, msv_reserved.receive);
+    slot->unhandled = is_unplaced && !is_received;
+    if (is_received && selector->offering) {
+        fill_with_offering(slot, selector->offering);
+        return slot;
+    }
     if (method) {
         if (is_plain_send && msv_needs_no_call(method))
             msv_secure_entry(cls, slot);

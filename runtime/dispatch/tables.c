@@ -29,7 +29,8 @@ static void fill_accessor(msv_entry *entry, const msv_method *method) {
 
 static void fill_entry(msv_slot_table *table, msv_class_slot *slot) {
     bool is_unhandled = slot->shown.version == MSV_VERSION_ABSENT && slot->unhandled;
-    bool has_answer = slot->need != MSV_NEED_NONE && (msv_has_method(slot) || is_unhandled);
+    bool responds = msv_has_method(slot) && slot->shown.method != slot->shown.method->selector->offering;
+    bool has_answer = slot->need != MSV_NEED_NONE && (responds || is_unhandled);
     msv_entry *entry = has_answer ? owned_entry(table, slot) : NULL;
     __atomic_store_n(&slot->patience, has_answer && !entry ? LOOKUPS_UNTIL_HOT : 0, __ATOMIC_RELAXED);
     if (!entry)

@@ -8,7 +8,8 @@ msv_unhandled_handler *msv_set_unhandled_handler(msv_unhandled_handler *handler)
 }
 
 static const msv_method *find_namesake(msv_class *cls, const msv_selector *selector) {
-    for (const msv_selector *each = msv_next_namesake(selector, NULL); each; each = msv_next_namesake(selector, each)) {
+    for (const msv_selector *each = msv_next_named(selector->name, NULL); each;
+         each = msv_next_named(selector->name, each)) {
         const msv_method *method = each == selector ? NULL : msv_first_definition(msv_order_of(cls), each);
         if (method)
             return method;

@@ -153,8 +153,23 @@ uint64_t *msv_hold_up_unmapping(void); /* a scope for msv_end_work, in which eve
 uint64_t msv_start_epoch(void);
 uint64_t msv_oldest_scope(void); /* its epoch, or UINT64_MAX if none is open */
 
-/* passing.c: a code for the registers that the probe's type at that place travels in. */
-uint16_t msv_passing_of(msv_type_probe *probe, int place);
+/* passing.c: how the probe's type at that place travels. Its size is MSV_LARGEST_PROBED at most. */
+typedef enum {
+    MSV_STARTS_NOWHERE,
+    MSV_STARTS_IN_INTEGER,
+    MSV_STARTS_IN_FLOAT,
+    MSV_STARTS_IN_MEMORY
+} msv_start_of_value;
+typedef union {
+    struct {
+        uint16_t is_known : 1;
+        uint16_t integers : 2, floats : 3; /* registers */
+        uint16_t start : 2;
+        uint16_t is_aligned : 1; /* on the stack, to more than a word */
+    };
+    uint16_t code;
+} msv_passing;
+msv_passing msv_passing_of(msv_type_probe *probe, int place, size_t size, bool *has_wide_vectors);
 
 /* images.c: the program and each shared library that has been loaded. */
 typedef enum {

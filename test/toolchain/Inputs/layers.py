@@ -45,7 +45,8 @@ def symbols(object_file, *options):
 
 
 def symbols_used(object_file):
-    used = symbols(object_file, "--undefined-only")
+    """Leaves out weak references, which bring nothing into a link."""
+    used = symbols(object_file, "--undefined-only", "--no-weak")
     if object_file.name == "roots.c.o":  # it calls neither, and only brings them out of the archive
         used = [name for name in used if name not in ("msv_load", "msv_unload")]
     # clang emits the relay of every selector whose declaration a file uses, though only the pass would read it.
