@@ -60,12 +60,12 @@
     typedef __typeof__(msv_first_##name((char (*)[1])0)) msv_parts_##name;                                       \
     typedef __typeof__(*((msv_parts_##name *)0)->msv_gate) msv_signature_##name;                                 \
     extern __typeof__(((msv_parts_##name *)0)->msv_traits) msv_traits_##name;                                    \
-    MSV_EXTERN __typeof__(*((msv_parts_##name *)0)->msv_relay) msv_send_##name;                                  \
-    MSV_EXTERN msv_signature_##name msv_gate_for_##name;                                                         \
-    MSV_EXTERN __typeof__(msv_declaration_##number##_##name) msv_declaration_##name;                             \
     MSV_PRAGMA(redefine_extname msv_send_##name msv_send_##number##_##name)                                      \
     MSV_PRAGMA(redefine_extname msv_gate_for_##name msv_gate_for_##number##_##name)                              \
     MSV_PRAGMA(redefine_extname msv_declaration_##name msv_declaration_##number##_##name)                        \
+    MSV_EXTERN __typeof__(*((msv_parts_##name *)0)->msv_relay) msv_send_##name;                                  \
+    MSV_EXTERN msv_signature_##name msv_gate_for_##name;                                                         \
+    MSV_EXTERN __typeof__(msv_declaration_##number##_##name) msv_declaration_##name;                             \
     enum { msv_is_alike_##number = MSV_SAME_TYPE(msv_signature_##number##_##name, msv_signature_##name) &&       \
                                    sizeof msv_traits_##name == MSV_PACK_TRAITS(entry, length, reads_only) };     \
     MSV_ASSERT(msv_is_alike_##number, MSV_UNLIKE(name))
