@@ -19,7 +19,7 @@
 #define MSV_RESULT_TYPE_GIVEN(T, Passed) MSV_RESULT_TYPE(T)
 
 #define MSV_KIND_OF_RESULT(T, Passed) \
-    msv_kind_of(static_cast<msv_stored<T>::type *>(nullptr), MSV_KIND_BY_CLASS(Passed))
+    msv_kind_of(MSV_KIND_BY_CLASS(Passed), static_cast<msv_stored<T>::type *>(nullptr))
 
 #define MSV_ZEROED = {}
 
@@ -60,19 +60,19 @@ extern "C++" {
 template <class T> __attribute__((always_inline)) inline T *msv_address_of(T &&temporary) { return &temporary; }
 
 // clang-format off
-template <class T> constexpr int msv_kind_of(T *, int by_class) { return by_class; }
-constexpr int msv_kind_of(void *, int) { return MSV_KIND_VOID; }
-constexpr int msv_kind_of(bool *, int) { return MSV_KIND_BOOL; }
-constexpr int msv_kind_of(long double *, int) { return MSV_KIND_LONG_DOUBLE; }
-constexpr int msv_kind_of(char *, int) { return MSV_KIND_OF_CHAR; }
-constexpr int msv_kind_of(signed char *, int) { return MSV_KIND_NARROW_SIGNED; }
-constexpr int msv_kind_of(short *, int) { return MSV_KIND_NARROW_SIGNED; }
-constexpr int msv_kind_of(int *, int) { return MSV_KIND_WIDE_SIGNED; }
-constexpr int msv_kind_of(long *, int) { return MSV_KIND_WIDE_SIGNED; }
-constexpr int msv_kind_of(long long *, int) { return MSV_KIND_WIDE_SIGNED; }
-constexpr int msv_kind_of(__int128_t *, int) { return MSV_KIND_WIDE_SIGNED; }
-constexpr int msv_kind_of(char **, int) { return MSV_KIND_STRING; }
-constexpr int msv_kind_of(const char **, int) { return MSV_KIND_STRING; }
+constexpr int msv_kind_of(int by_class, ...) { return by_class; }
+constexpr int msv_kind_of(int, struct msv_no_value *) { return MSV_KIND_VOID; }
+constexpr int msv_kind_of(int, bool *) { return MSV_KIND_BOOL; }
+constexpr int msv_kind_of(int, long double *) { return MSV_KIND_LONG_DOUBLE; }
+constexpr int msv_kind_of(int, char *) { return MSV_KIND_OF_CHAR; }
+constexpr int msv_kind_of(int, signed char *) { return MSV_KIND_NARROW_SIGNED; }
+constexpr int msv_kind_of(int, short *) { return MSV_KIND_NARROW_SIGNED; }
+constexpr int msv_kind_of(int, int *) { return MSV_KIND_WIDE_SIGNED; }
+constexpr int msv_kind_of(int, long *) { return MSV_KIND_WIDE_SIGNED; }
+constexpr int msv_kind_of(int, long long *) { return MSV_KIND_WIDE_SIGNED; }
+constexpr int msv_kind_of(int, __int128_t *) { return MSV_KIND_WIDE_SIGNED; }
+constexpr int msv_kind_of(int, char **) { return MSV_KIND_STRING; }
+constexpr int msv_kind_of(int, const char **) { return MSV_KIND_STRING; }
 
 template <class T> struct msv_box { T content; };
 template <class Selector> struct msv_typed_cache { msv_cache made_for_it; };
@@ -100,6 +100,7 @@ template <> struct msv_passed<void> : msv_parameter_of<void> {};
 template <> struct msv_passed<const void> : msv_parameter_of<void> {};
 
 template <class T, bool = __is_enum(T)> struct msv_stored { typedef T type; };
+template <> struct msv_stored<void> { typedef msv_no_value type; };
 template <class T> struct msv_stored<T, true> { typedef __underlying_type(T) type; };
 // clang-format on
 }

@@ -118,6 +118,17 @@
     _Pragma("GCC diagnostic pop")
 // clang-format on
 
+/* Unoptimised gcc would emit these static variables even if nothing used them, and the file would then need the runtime. */
+// clang-format off
+#if defined(__clang__) || defined(__OPTIMIZE__)
+#define MSV_BEGIN_ONLY_IF_USED
+#define MSV_END_ONLY_IF_USED
+#else
+#define MSV_BEGIN_ONLY_IF_USED _Pragma("GCC push_options") _Pragma("GCC optimize(\"toplevel-reorder\")")
+#define MSV_END_ONLY_IF_USED _Pragma("GCC pop_options")
+#endif
+// clang-format on
+
 /* A name for a local variable, such that nested uses draw no warning of shadowing. Newer clang calls __COUNTER__ an
  * extension, but says nothing of shadowing by a name from a system header, which the rest of this file is. */
 #pragma GCC system_header

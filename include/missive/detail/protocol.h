@@ -84,20 +84,16 @@ MSV_API const void *msv_find_witnesses(const msv_type *type, const msv_protocol 
 #define MSV_DECLARATION_ITEM(selector, Protocol) &msv_declaration_##selector,
 #define MSV_REFINED_ITEM(Protocol, Base) &msv_protocol_##Base,
 // clang-format off
-#if defined(__clang__) || defined(__OPTIMIZE__)
-#define MSV_ONLY_IF_USED(...) __VA_ARGS__
-#else /* gcc would emit the table and its relays, which need the runtime */
-#define MSV_ONLY_IF_USED(...) \
-    _Pragma("GCC push_options") _Pragma("GCC optimize(\"toplevel-reorder\")") __VA_ARGS__ _Pragma("GCC pop_options")
-#endif
 #define MSV_PROTOCOL_(Protocol, ...)                                                                    \
     MSV_ASSERT(MSV_COUNT_REQUIRED(MSV_REQUIRES(Protocol)) <= MSV_MOST_REQUIRED,                         \
                MSV_TEXT(Protocol) " requires more than 32 selectors");                                  \
     MSV_ASSERT(MSV_TAIL_LENGTH(__VA_ARGS__) <= 4, MSV_TEXT(Protocol) " refines more than 4 protocols"); \
     MSV_TABLE_TYPE(Protocol) { MSV_EACH_REQUIRED(MSV_TABLE_MEMBER, Protocol) };                         \
     MSV_QUIETLY(MSV_EACH_FEW(MSV_REFINE, __VA_ARGS__))                                                  \
-    MSV_ONLY_IF_USED(static const MSV_TABLE_TYPE(Protocol) MSV_TABLE(msv_object, Protocol)              \
-                     __attribute__((unused)) = {MSV_EACH_REQUIRED(MSV_OBJECT_WITNESS, Protocol)};)      \
+    MSV_BEGIN_ONLY_IF_USED                                                                              \
+    static const MSV_TABLE_TYPE(Protocol) MSV_TABLE(msv_object, Protocol) __attribute__((unused)) = {   \
+        MSV_EACH_REQUIRED(MSV_OBJECT_WITNESS, Protocol)};                                               \
+    MSV_END_ONLY_IF_USED                                                                                \
     static const msv_protocol MSV_JOIN(msv_protocol_, Protocol) __attribute__((unused)) = {             \
         MSV_TEXT(Protocol),                                                                             \
         {MSV_EACH_REQUIRED(MSV_DECLARATION_ITEM, Protocol)},                                            \

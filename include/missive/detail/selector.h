@@ -89,10 +89,10 @@ enum { MSV_READS_ONLY = 1, MSV_PER_ARGUMENT = 2, MSV_PER_ENTRY = 32 };
         each(MSV_PROBE_ARGUMENT, __VA_ARGS__)                                                                        \
         return MSV_TAKE_FIRST_BYTE(Zero);                                                                            \
     }                                                                                                                \
-    static msv_declaration declaration MSV_PLAIN_SYMBOL(declaration) = {                                             \
+    MSV_BEGIN_ONLY_IF_USED static msv_declaration declaration MSV_PLAIN_SYMBOL(declaration) = {                      \
         MSV_DECLARATION_TAG, entry, 0, 0, MSV_FOR_THE_PASS(relay), name, spelling,                                   \
         {MSV_TYPE_CODE(Result, Zero) each(MSV_ARGUMENT_CODE, __VA_ARGS__)},                                          \
-        MSV_NEEDS_PROBE(Zero) each(MSV_OR_AGGREGATE, __VA_ARGS__) ? probe : MSV_NO_PROBE};                          \
+        MSV_NEEDS_PROBE(Zero) each(MSV_OR_AGGREGATE, __VA_ARGS__) ? probe : MSV_NO_PROBE}; MSV_END_ONLY_IF_USED      \
     claim(declaration, entry, name, spelling, {MSV_TYPE_CODE(Result, Zero) each(MSV_ARGUMENT_CODE, __VA_ARGS__)},   \
           MSV_NEEDS_PROBE(Zero) each(MSV_OR_AGGREGATE, __VA_ARGS__) ? probe : 0)                                    \
     __extension__ static inline Result relay(const void *msv_self, msv_site *msv_at each(MSV_OWN_PARAMETER, __VA_ARGS__)) { \
