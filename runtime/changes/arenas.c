@@ -33,7 +33,7 @@ static void drop_listed_objects(range arena) {
     }
 }
 
-/* Each lets go of other objects before any is ended. Ending a class makes no walk that needs next_in_order. */
+/* Each lets go of its prototype before any is ended. Ending a class makes no walk that needs next_in_order. */
 static void drop_own_classes(range arena) {
     msv_class *newest = NULL;
     EACH_LISTED (cls, msv_affected(MSV_CLASS(msv_object))) {
@@ -42,7 +42,6 @@ static void drop_own_classes(range arena) {
         ((msv_object *)cls->object)->count = MSV_COUNT_IMMORTAL;
         if (cls->parent->object && !contains(arena, cls->parent->object))
             msv_release_unlocked(cls->parent->object);
-        msv_release_mixed_objects(cls);
         cls->state->next_in_order = newest;
         newest = cls;
     }

@@ -78,7 +78,8 @@ static void update_ancestry(msv_class *cls) {
 }
 
 static void publish_move(msv_class *cls) {
-    msv_retain(cls->parent->object);
+    if (!msv_has_ended(cls))
+        msv_retain(cls->parent->object);
     update_ancestry(cls);
     publish_change(cls);
 }

@@ -1,6 +1,6 @@
 /* Classes: making them, naming them and holding them. objects/disposal.c takes them away.
  * - A static class is readied on first use, so that link order does not matter.
- * - A created class is held once until it is disposed of, once by each edge to it, and once by each mortal object whose
+ * - A created class is held once until it is disposed of, once by each edge from a class that has not ended, and once by each mortal object whose
  *   isa it is. The last hold is let go only under the lock, and the class then goes as the lock is released.
  * - A class whose parent or mixin is an instance's own class holds a reference to that instance. */
 #include "classes.h"

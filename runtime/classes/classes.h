@@ -208,8 +208,9 @@ static inline bool msv_usable(msv_class *cls) {
     return false;
 }
 
-/* A class's `progress`, locked. Whatever a class has reached, so have its parent and mixins. */
-enum { MSV_SETTLED = 1, MSV_INITIALISED = 2 };
+/* A class's `progress`, locked. If a class is settled or initialised, so are its parent and mixins. */
+enum { MSV_SETTLED = 1, MSV_INITIALISED = 2, MSV_ENDED = 4 /* see objects/former_prototypes.c */ };
+static inline bool msv_has_ended(const msv_class *cls) { return cls->progress & MSV_ENDED; }
 
 /* private_fields.c, all locked. Fields that are like some in `model`, which may be NULL, take their place. */
 typedef struct msv_private_state {

@@ -10,7 +10,8 @@ uint64_t msv_conformance_era = 1;
 void msv_link_edge(msv_edge *edge, msv_class *from, msv_class *to) {
     edge->from = from;
     msv_list_push(&to->state->dependents, &edge->node);
-    msv_hold_class(to);
+    if (!msv_has_ended(from))
+        msv_hold_class(to);
     if (to->flags & MSV_CLASS_RELOADABLE)
         msv_mark_in_use(msv_named(to)->reloadable->image);
     else if (to->flags & MSV_CLASS_WATCHED)
@@ -19,7 +20,8 @@ void msv_link_edge(msv_edge *edge, msv_class *from, msv_class *to) {
 
 void msv_unlink_edge(msv_edge *edge, msv_class *to) {
     msv_list_remove(&edge->node);
-    msv_let_go(to);
+    if (!msv_has_ended(edge->from))
+        msv_let_go(to);
 }
 
 /* Appends all the dependents of the listed classes, which carry the stamp. */

@@ -12,8 +12,8 @@ void msv_release_unlocked(void *object) {
 
 static void dismantle(msv_class *cls) {
     msv_class_state *state = cls->state;
-    if (UNLIKELY(msv_objects_are_mixins))
-        msv_release_mixed_objects(cls);
+    if (!msv_has_ended(cls))
+        msv_end_class(cls);
     msv_remove_all_branches(cls);
     msv_unlink_edge(&state->to_parent, cls->parent);
     msv_clear_weak(&cls->base);
@@ -36,9 +36,6 @@ void msv_withdraw_class(msv_class *cls) {
     msv_pass_tags_on(cls, &msv_no_class);
     msv_unlist_class(cls);
     msv_remove_private_fields(cls);
-    msv_pass_holds_on(cls);
-    if (cls->parent->object)
-        msv_release_unlocked(cls->parent->object);
     dismantle(cls);
     if (!msv_lacks_metaclass(cls))
         msv_free_hidden_class(cls->base.isa);
@@ -49,12 +46,12 @@ void msv_withdraw_class(msv_class *cls) {
     msv_free(named);
 }
 
-/* Withdrawing a class may let go of its parent. The destructors of contexts are user code, so they run unlocked. */
+/* Ending a class may let go of its parent. The destructors of contexts are user code, so they run unlocked. */
 __attribute__((noinline)) static void collect_and_leave(void) {
     while (msv_unheld_classes) {
         msv_class *cls = msv_unheld_classes;
         msv_unheld_classes = msv_created(cls)->next_unheld;
-        msv_withdraw_class(cls);
+        msv_end_created_class(cls);
     }
     msv_leave_and_destroy();
 }

@@ -1,8 +1,9 @@
 /* The own classes of former prototypes, and of other objects that have been parents or mixins.
  * A send that began before msv_set_prototype may still be in the old prototype's class, or running one of its methods, and
  * leaves no trace. So the former heir holds that class for as long as it lives, though msv_reclaim may release the object.
- * - A class that outlives its object is its own `object`, and keeps its parent likewise.
- * - Such a class holds nothing: it passes its holds to those that hold it. So holds have no cycle. */
+ * - An own class ends with its object, and is then its own `object`. A created class ends when nothing counts on it.
+ * - A class that has ended stays for as long as it is held, or another that has ended leads to it.
+ * - It holds nothing: its edges are not counted, and it passes its holds to those that hold it. So holds have no cycle. */
 #include "objects.h"
 
 typedef struct {
@@ -17,8 +18,6 @@ static msv_table by_class, by_heir, by_both;
 #define EACH_HOLD(each, table, hash, condition)         \
     EACH_NODE (each##_node, msv_bucket(&(table), hash)) \
         for (hold *each = CONTAINER_OF(each##_node, hold, table); each && (condition); each = NULL)
-
-static bool has_outlived_object(const msv_class *cls) { return cls->object == cls; }
 
 static size_t hash_of_both(const msv_class *heir, const msv_class *cls) {
     return msv_hash_word((uintptr_t)heir + msv_hash_address(cls));
@@ -64,15 +63,33 @@ static bool add_hold_for_holders(const msv_class *held, msv_class *cls) {
     return true;
 }
 
-static bool is_needed(const msv_class *cls) {
-    return cls->state->dependents || (by_class.count && (first_hold_on(cls) || first_hold_of(cls)));
+/* `going` may be NULL. */
+static bool is_needed(const msv_class *cls, const msv_class *going) {
+    EACH_NODE (node, cls->state->dependents)
+        if (ITEM_OF(node, msv_edge)->from != going)
+            return true;
+    return by_class.count && (first_hold_on(cls) || first_hold_of(cls));
 }
 
-static void free_if_unneeded(msv_class *cls) {
-    while (has_outlived_object(cls) && !is_needed(cls)) {
-        msv_class *parent = cls->parent;
-        msv_free_hidden_class(cls);
-        cls = parent;
+static msv_class *add_if_unneeded(msv_class *pending, msv_class *cls, const msv_class *going) {
+    if (!msv_has_ended(cls) || is_needed(cls, going))
+        return pending;
+    cls->state->next_descendant = pending;
+    return cls;
+}
+
+/* Those that only it leads to go too. */
+static void free_if_unneeded(msv_class *first) {
+    for (msv_class *pending = add_if_unneeded(NULL, first, NULL); pending;) {
+        msv_class *cls = pending;
+        pending = add_if_unneeded(cls->state->next_descendant, cls->parent, cls);
+        EACH_MIXIN(branch, cls)
+        if (branch->to != cls->parent)
+            pending = add_if_unneeded(pending, branch->to, cls);
+        if (cls->object)
+            msv_free_hidden_class(cls);
+        else
+            msv_withdraw_class(cls);
     }
 }
 
@@ -91,7 +108,9 @@ void msv_pass_holds_on(const msv_class *heir) {
         remove_hold(each);
 }
 
-static bool may_go(const msv_class *cls) { return cls->object && !msv_is_immortal(cls->object); }
+static bool may_go(const msv_class *cls) {
+    return cls->object ? !msv_is_immortal(cls->object) : cls->flags & MSV_CLASS_ALLOCATED;
+}
 
 static bool may_be_in_use(const msv_class *cls) {
     return !__libc_single_threaded || cls->state->methods.count || cls->state->branches || cls->parent->object;
@@ -118,28 +137,41 @@ static bool retire_gated_methods(const msv_class *cls) {
     return found;
 }
 
-/* A send that is still in cls may go on to one of these objects' methods, so whoever holds cls holds their classes. */
-void msv_release_mixed_objects(msv_class *cls) {
+/* A send that is still in cls may go on to the other class, so whoever holds the one holds both, and gets its holds in turn. */
+static void let_go_of(msv_class *other, const msv_class *cls) {
+    if (UNLIKELY(by_class.count) && may_go(other))
+        add_hold_for_holders(cls, other);
+    msv_let_go(other);
+}
+
+/* Only in an arena can an object have gone before one that refers to it. */
+static void release_object_of(const msv_class *cls) {
+    if (msv_is_an_instances(cls) && !msv_has_ended(cls))
+        msv_release_unlocked(cls->object);
+}
+
+void msv_end_class(msv_class *cls) {
+    if (UNLIKELY(by_heir.count))
+        msv_pass_holds_on(cls);
+    cls->progress |= MSV_ENDED;
     EACH_MIXIN(branch, cls) {
-        if (!msv_is_an_instances(branch->to))
-            continue;
-        if (may_go(branch->to))
-            add_hold_for_holders(cls, branch->to);
-        msv_release_unlocked(branch->to->object);
-        msv_remove_branch(branch);
+        let_go_of(branch->to, cls);
+        release_object_of(branch->to);
     }
+    let_go_of(cls->parent, cls);
+    if (!cls->object)
+        release_object_of(cls->parent);
+}
+
+void msv_end_created_class(msv_class *cls) {
+    msv_end_class(cls);
+    free_if_unneeded(cls);
 }
 
 void msv_end_own_class(msv_class *cls) {
-    if (UNLIKELY(msv_objects_are_mixins))
-        msv_release_mixed_objects(cls);
-    if (UNLIKELY(by_heir.count)) {
-        msv_pass_holds_on(cls);
-        if (may_go(cls->parent))
-            add_hold_for_holders(cls, cls->parent); /* so that they get its holds in turn */
-    }
+    msv_end_class(cls);
     PUBLISH(cls->object, cls);
-    if (LIKELY(!is_needed(cls))) {
+    if (LIKELY(!is_needed(cls, NULL))) {
         free_if_unneeded(cls);
     } else if (retire_gated_methods(cls)) {
         msv_changed(cls, NULL);

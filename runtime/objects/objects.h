@@ -25,9 +25,10 @@ static inline void msv_count_clone(const msv_class *cls, int change) {
 
 /* former_prototypes.c, all locked */
 bool msv_keep_own_class(msv_class *heir, msv_class *cls);
-void msv_pass_holds_on(const msv_class *heir);  /* which is about to go */
-void msv_release_mixed_objects(msv_class *cls); /* likewise */
-void msv_end_own_class(msv_class *cls);         /* as its object dies */
+void msv_pass_holds_on(const msv_class *heir); /* which is about to go */
+void msv_end_class(msv_class *cls);            /* it lets go of all that it holds, but for an own class's prototype */
+void msv_end_created_class(msv_class *cls);    /* as its last hold goes; this and the next also free it, if they can */
+void msv_end_own_class(msv_class *cls);        /* as its object dies */
 
 /* kept.c */
 extern size_t msv_keepers;
