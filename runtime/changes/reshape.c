@@ -295,7 +295,7 @@ static bool set_prototype(msv_class *own, msv_class *prototype) {
     const msv_branch *branch = msv_prototype_branch(own);
     msv_class *borrowed = branch ? branch->to : NULL;
     if (prototype && prototype == borrowed)
-        return true;
+        return set_parent(own, msv_visible(own));
     bool is_of_another_class = prototype && msv_is_an_instances(prototype) && msv_shown(prototype) != msv_shown(own);
     bool done =
         is_of_another_class ? borrow_from(own, prototype) : set_parent(own, prototype ? prototype : msv_visible(own));

@@ -2,8 +2,6 @@
  * A clone holds one reference to its prototype, which keeps that class alive. */
 #include "objects.h"
 
-const msv_field_hooks *msv_owned_fields;
-
 /* A bytewise copy of what a dealloc releases would be released twice. Any dealloc may reach any of the object's bytes,
  * through a cast or a send. */
 static bool may_clone(msv_class *cls) {

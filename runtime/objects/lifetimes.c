@@ -21,6 +21,8 @@ static _Thread_local struct {
     object_list postponed;
 } deaths;
 
+const msv_field_hooks *msv_owned_fields;
+
 /* For a count at the limit, and for every release under ThreadSanitizer. */
 __attribute__((cold, noinline)) static uint32_t add_slowly(msv_object *object, uint32_t change) {
     msv_announce_release(&object->count);

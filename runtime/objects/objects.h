@@ -60,14 +60,12 @@ static inline size_t msv_lead_of(msv_preamble preamble) { return (size_t)preambl
 /* objects.c. The instance is a copy of `original`, of that one's size, or else zeroed. */
 void *msv_make(msv_class *cls, size_t size, const msv_object *original);
 
-/* clones.c. Set, under the lock, once some class's description has owned fields. It may be read with no lock. */
+/* lifetimes.c. Set, under the lock, once some class's description has owned fields. It may be read with no lock. */
 typedef struct {
     bool (*copy)(msv_object *clone); /* takes a share in each; on false, the clone has only what it did get */
     void (*release)(msv_object *object);
 } msv_field_hooks;
 extern const msv_field_hooks *msv_owned_fields;
-
-/* lifetimes.c */
 void msv_let_go_of_class(msv_class *cls); /* a created one */
 void msv_run_cloned(msv_object *clone);
 bool msv_try_retain(msv_object *object);

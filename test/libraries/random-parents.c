@@ -3,7 +3,7 @@
 // RUN: %missive_cc -O2 %s -o %t && %t
 #include "fixtures.h"
 
-enum { OBJECTS = 8, CLASSES = 4, ROUNDS = 300, STEPS = 200, LONGEST_ORDER = 400 };
+enum { OBJECTS = 8, CLASSES = 4, ROUNDS = 1000, STEPS = 200, LONGEST_ORDER = 400 };
 
 MSV_SELECTOR(uintptr_t, path);
 MSV_SELECTOR(int, rank);
@@ -99,8 +99,11 @@ static void change_something(void) {
 
 static bool is_marked(msv_class *cls) { return cls != MSV_CLASS(Thing) && msv_list_methods(cls, NULL, 0) > 0; }
 
+/* A class that lasts would keep an answer for each address that it was asked about, and the heap would seem to leak. */
 static void check_object(Thing *object) {
-    msv_class *order[LONGEST_ORDER], *asked = any_class();
+    bool lasts = object->base.isa == MSV_CLASS(Thing) || object->base.isa == MSV_CLASS(Left) ||
+                 object->base.isa == MSV_CLASS(Right);
+    msv_class *order[LONGEST_ORDER], *asked = lasts ? MSV_CLASS(Left) : any_class();
     size_t length = msv_list_order(object->base.isa, order, LONGEST_ORDER);
     EXPECT(length <= LONGEST_ORDER && *MSV_PRIVATE(Thing, object) == object);
     uintptr_t path = 1;
@@ -146,8 +149,8 @@ int main(void) {
     msv_set_error_handler(ignore);
     long before = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        before = round == 20 ? heap_in_use() : before;
+        before = round == 200 ? heap_in_use() : before;
         play_round();
     }
-    EXPECT(heap_in_use() - before < 64000);
+    EXPECT(heap_in_use() - before < 32000);
 }
