@@ -31,11 +31,12 @@ static void put_address(writer *out, const void *address) {
         put(out, "NULL");
 }
 
-/* The kernel reports a bad address, where a load would fault. */
+/* The kernel reports a bad address, where a load would fault. Bare calls are no cancellation points, and no sanitizer
+ * objects to them. */
 static bool is_readable(const char *byte) {
     int saved_errno = errno, ends[2];
     bool readable = false;
-    if (pipe2(ends, O_CLOEXEC) == 0) {
+    if (syscall(SYS_pipe2, ends, O_CLOEXEC) == 0) {
         readable = syscall(SYS_write, ends[1], byte, 1) == 1;
         syscall(SYS_close, ends[0]);
         syscall(SYS_close, ends[1]);
