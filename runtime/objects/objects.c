@@ -99,7 +99,9 @@ void *msv_new_of_size(msv_class *cls, size_t size) {
     return msv_make_from_malloc(cls, size, lead);
 }
 
-static inline bool is_simply_malloced(const msv_class *cls) { return LIKELY(cls && msv_is_plain(cls) && !SANITIZER_LISTENS); }
+static inline bool is_simply_malloced(const msv_class *cls) {
+    return LIKELY(cls && msv_is_plain(cls) && !SANITIZER_LISTENS);
+}
 
 static inline void *make_plain(msv_class *cls, size_t size) {
     msv_object *object = malloc(size);
