@@ -6,7 +6,7 @@ size_t msv_list_classes(msv_class **classes, size_t capacity) {
     msv_enter();
     msv_start();
     EACH_LISTED (cls, msv_all_classes()) {
-        if (cls->object || msv_find_class(cls->name) != cls)
+        if (msv_find_class(cls->name) != cls)
             continue;
         if (count < capacity)
             classes[count] = cls;

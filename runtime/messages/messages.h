@@ -41,6 +41,14 @@ typedef struct {
     bool is_in_place; /* its first offset will do for its address */
 } msv_route;
 
+/* The arguments in one kind of register, in order, for a call that needs no frame. */
+enum { MSV_DIRECT_REGISTERS = 4 };
+typedef struct {
+    uint8_t count;
+    uint8_t indices[MSV_DIRECT_REGISTERS];
+    bool are_halves[MSV_DIRECT_REGISTERS];
+} msv_direct_arguments;
+
 typedef struct msv_plan {
     /* The stubs read these four. */
     uint32_t stack_size, stack_alignment;
@@ -48,6 +56,9 @@ typedef struct msv_plan {
     bool has_float_arguments;
 
     bool has_result;
+    bool is_direct; /* each value is a word or half a word, in one of the first few registers */
+    bool has_float_result;
+    msv_direct_arguments direct_integers, direct_floats;
     uint8_t self_register; /* the method is in the next */
     uint32_t frame_size;
     size_t count;
@@ -103,14 +114,21 @@ static inline void *msv_address_in(const msv_frame *frame, const msv_route *by_r
     return address;
 }
 
+static inline uint64_t msv_load_word(const void *value, bool is_half) {
+    uint32_t half;
+    uint64_t word;
+    if (LIKELY(!is_half)) {
+        memcpy(&word, value, sizeof word);
+        return word;
+    }
+    memcpy(&half, value, sizeof half);
+    return half;
+}
+
 /* A whole word is stored, since a stub's load of more than was stored would stall. */
 static inline void msv_put(msv_frame *frame, const msv_route *route, const void *value) {
-    if (LIKELY(route->manner == MSV_AS_WORD)) {
-        memcpy(msv_in_frame(frame, route->offsets[0]), value, MSV_WORD_SIZE);
-    } else if (LIKELY(route->manner == MSV_AS_HALF_WORD)) {
-        uint32_t half;
-        memcpy(&half, value, sizeof half);
-        uint64_t word = half;
+    if (LIKELY(route->manner == MSV_AS_WORD || route->manner == MSV_AS_HALF_WORD)) {
+        uint64_t word = msv_load_word(value, route->manner == MSV_AS_HALF_WORD);
         memcpy(msv_in_frame(frame, route->offsets[0]), &word, sizeof word);
     } else {
         msv_put_uncommon(frame, route, value);

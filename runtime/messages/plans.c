@@ -105,6 +105,30 @@ static void finish_route(msv_plan *plan, msv_route *route, msv_type_code type) {
     route->is_in_place = route->manner != MSV_AS_PIECES;
 }
 
+static bool is_whole_or_half(const msv_route *route) {
+    return route->manner == MSV_AS_WORD || route->manner == MSV_AS_HALF_WORD;
+}
+
+static bool add_direct_argument(msv_plan *plan, size_t index) {
+    const msv_route *route = &plan->arguments[index];
+    uint32_t offset = route->offsets[0];
+    msv_direct_arguments *list = offset < offsetof(msv_frame, integers) ? &plan->direct_floats : &plan->direct_integers;
+    if (!is_whole_or_half(route) || offset >= offsetof(msv_frame, nowhere) || list->count == MSV_DIRECT_REGISTERS)
+        return false;
+    list->indices[list->count] = index;
+    list->are_halves[list->count++] = route->manner == MSV_AS_HALF_WORD;
+    return true;
+}
+
+/* A bool is a common result, and is only cut short. */
+static void try_to_make_direct(msv_plan *plan) {
+    bool is_direct = !plan->has_result || is_whole_or_half(&plan->result) || plan->result.size == 1;
+    for (size_t i = 0; i < plan->count; i++)
+        is_direct &= add_direct_argument(plan, i);
+    plan->is_direct = is_direct;
+    plan->has_float_result = plan->result.offsets[0] == offsetof(msv_frame, result_floats);
+}
+
 /* A declaration with no probe says too little of these. */
 static bool lacks_probe(msv_type_code type, msv_passing passing) {
     bool is_opaque = type.parts.kind == MSV_KIND_AGGREGATE || type.parts.kind == MSV_KIND_OTHER;
@@ -156,6 +180,7 @@ static bool fill_plan(msv_plan *plan, const msv_selector *selector) {
     finish_route(plan, &plan->result, result);
     for (size_t i = 0; i < plan->count; i++)
         finish_route(plan, &plan->arguments[i], msv_type_at(selector, (int)i + 1));
+    try_to_make_direct(plan);
     return true;
 }
 

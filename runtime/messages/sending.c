@@ -1,9 +1,10 @@
-/* Sending a message: checking it, finding its method as a typed send would, and calling that from a frame. */
+/* Sending a message: checking it, finding its method as a typed send would, and calling that. */
 #include "messages.h"
 
 static inline bool has_right_shape(const msv_message *message, const msv_plan *plan) {
-    return (message->count == plan->count || !message->count) && (message->arguments || !plan->count) &&
-           (message->result || !plan->has_result);
+    if (message->count && UNLIKELY(message->count != plan->count))
+        return false;
+    return (LIKELY(message->arguments) || !plan->count) && (LIKELY(message->result) || !plan->has_result);
 }
 
 static bool refuse_nameless(const msv_message *message) {
@@ -42,18 +43,14 @@ static bool may_be_sent(const msv_message *message) {
     return plan != NULL;
 }
 
-/* Declines if an argument's address is NULL. A result in memory goes by way of the frame, since the method may take it that
- * nothing else can reach that memory. */
-__attribute__((always_inline)) static inline bool call(msv_frame *frame, const msv_plan *plan, msv_target target,
-                                                       const msv_message *message) {
+/* A result in memory goes by way of the frame, since the method may take it that nothing else can reach that memory. */
+void msv_call(msv_target target, const msv_message *message) {
+    const msv_plan *plan = ACQUIRE(message->selector->plan);
+    msv_frame *frame = __builtin_alloca_with_align(plan->frame_size, 8 * _Alignof(msv_frame));
     frame->integers[plan->self_register] = (uintptr_t)target.receiver;
     frame->integers[plan->self_register + 1] = (uintptr_t)target.method;
-    for (size_t i = 0; i < plan->count; i++) {
-        const void *argument = message->arguments[i];
-        if (UNLIKELY(!argument))
-            return false;
-        msv_put(frame, &plan->arguments[i], argument);
-    }
+    for (size_t i = 0; i < plan->count; i++)
+        msv_put(frame, &plan->arguments[i], message->arguments[i]);
     if (UNLIKELY(plan->result.manner == MSV_AS_REFERENCE))
         msv_refer_to_copy(frame, &plan->result);
     void *result = message->result;
@@ -61,12 +58,6 @@ __attribute__((always_inline)) static inline bool call(msv_frame *frame, const m
     msv_call_from_frame(frame, RELAXED(target.method->code), plan);
     if (plan->has_result)
         msv_get(frame, &plan->result, result);
-    return true;
-}
-
-void msv_call(msv_target target, const msv_message *message) {
-    const msv_plan *plan = ACQUIRE(message->selector->plan);
-    call(__builtin_alloca_with_align(plan->frame_size, 8 * _Alignof(msv_frame)), plan, target, message);
 }
 
 /* msv_receive may change its arguments, and may read them after it has set its result. So it is given a frame of its own. */
@@ -121,16 +112,90 @@ static inline const msv_method *probe(const void *receiver, msv_key key) {
     return UNLIKELY(msv_is_gated(method)) ? NULL : method;
 }
 
-bool msv_send_message(const msv_message *message) {
-    enum { USUAL_FRAME_SIZE = sizeof(msv_frame) + 256 };
+__attribute__((noinline)) static bool send_by_frame(const msv_message *message, const msv_plan *plan,
+                                                    const msv_method *method) {
+    for (size_t i = 0; i < plan->count; i++)
+        if (UNLIKELY(!message->arguments[i]))
+            return send_slowly(message);
+    msv_call((msv_target){message->receiver, method}, message);
+    return true;
+}
+
+/* The low 8 bytes of a floating-point register, where a float is the first of the two. */
+typedef float float_word __attribute__((vector_size(MSV_WORD_SIZE)));
+
+static inline float_word load_float_word(const void *value, bool is_half) {
+    float half;
+    float_word word;
+    if (LIKELY(!is_half)) {
+        memcpy(&word, value, sizeof word);
+        return word;
+    }
+    memcpy(&half, value, sizeof half);
+    return (float_word){half};
+}
+
+static inline void store_result(void *result, uint64_t value, size_t size) {
+    if (LIKELY(size == MSV_WORD_SIZE))
+        memcpy(result, &value, MSV_WORD_SIZE);
+    else if (size == MSV_WORD_SIZE / 2)
+        memcpy(result, &value, MSV_WORD_SIZE / 2);
+    else if (size == 1)
+        memcpy(result, &value, 1);
+}
+
+#define DIRECT_METHOD(Result, code)                                                                         \
+    ((Result(*)(void *, const msv_method *, uint64_t, uint64_t, uint64_t, uint64_t, float_word, float_word, \
+                float_word, float_word))(code))
+
+/* A method ignores the registers that it has no parameters in, so C can make most calls itself. The loops are unrolled so that
+ * their arrays are registers. */
+MSV_CALLS_METHODS __attribute__((always_inline)) static inline bool
+send_directly(const msv_message *message, const msv_plan *plan, const msv_method *method) {
+    float_word f[MSV_DIRECT_REGISTERS] = {0};
+    uint64_t n[MSV_DIRECT_REGISTERS] = {0};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < MSV_DIRECT_REGISTERS; i++) {
+        if (plan->direct_floats.count == i)
+            break;
+        const void *argument = message->arguments[plan->direct_floats.indices[i]];
+        if (UNLIKELY(!argument))
+            return send_slowly(message);
+        f[i] = load_float_word(argument, plan->direct_floats.are_halves[i]);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < MSV_DIRECT_REGISTERS; i++) {
+        if (plan->direct_integers.count == i)
+            break;
+        const void *argument = message->arguments[plan->direct_integers.indices[i]];
+        if (UNLIKELY(!argument))
+            return send_slowly(message);
+        n[i] = msv_load_word(argument, plan->direct_integers.are_halves[i]);
+    }
+    void *self = message->receiver, *result = message->result;
+    msv_code code = RELAXED(method->code);
+    uint64_t value;
+    if (plan->has_float_result)
+        value = (uint64_t)DIRECT_METHOD(float_word, code)(self, method, n[0], n[1], n[2], n[3], f[0], f[1], f[2], f[3]);
+    else
+        value = DIRECT_METHOD(uint64_t, code)(self, method, n[0], n[1], n[2], n[3], f[0], f[1], f[2], f[3]);
+    store_result(result, value, plan->result.size);
+    return true;
+}
+
+MSV_CALLS_METHODS bool msv_send_message(const msv_message *message) {
     if (UNLIKELY(!message || !message->selector))
         return refuse_nameless(message);
-    const msv_plan *plan = ACQUIRE(message->selector->plan);
-    if (UNLIKELY(!plan || plan->frame_size > USUAL_FRAME_SIZE || !has_right_shape(message, plan)))
+    const msv_selector *selector = message->selector;
+    const msv_plan *plan = ACQUIRE(selector->plan);
+    if (UNLIKELY(!plan || !has_right_shape(message, plan)))
         return send_slowly(message);
-    msv_target target = {message->receiver, probe(message->receiver, message->selector->key)};
-    _Alignas(msv_frame) unsigned char frame[USUAL_FRAME_SIZE];
-    return LIKELY(target.method && call((msv_frame *)frame, plan, target, message)) || send_slowly(message);
+    const msv_method *method = probe(message->receiver, selector->key);
+    if (UNLIKELY(!method))
+        return send_slowly(message);
+    if (UNLIKELY(!plan->is_direct) || SANITIZER_LISTENS)
+        return send_by_frame(message, plan, method);
+    return send_directly(message, plan, method);
 }
 
 bool msv_pass_on(const msv_message *message) {

@@ -65,7 +65,6 @@ typedef struct {
     bool (*copy)(msv_object *clone); /* takes a share in each; on false, the clone has only what it did get */
     void (*release)(msv_object *object);
 } msv_field_hooks;
-const msv_method *msv_next_dealloc(msv_class *cls, const msv_method *after); /* locked; NULL starts and ends */
 extern const msv_field_hooks *msv_owned_fields;
 void msv_let_go_of_class(msv_class *cls); /* a created one */
 void msv_run_cloned(msv_object *clone);
