@@ -1,0 +1,1 @@
+missive_example(libbank.so bank.c OPTIONS -fPIC -shared)
