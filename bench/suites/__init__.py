@@ -4,8 +4,8 @@ from typing import Protocol
 
 from driver.session import Session
 
-from . import (applications, audio, concurrency, library, lox, objects, operations, programs, reloading, replaced,
-               sites, toolkit, values, wide)
+from . import (applications, audio, authoring, concurrency, library, lox, messages, objects, operations, programs,
+               reloading, replaced, sites, toolkit, values, wide)
 
 
 class Suite(Protocol):
@@ -28,5 +28,7 @@ SUITES: dict[str, Suite] = {
     "values": values,
     "wide": wide,
     "objects": objects,
+    "authoring": authoring,
+    "messages": messages,
     "operations": operations,
 }
