@@ -13,13 +13,14 @@ typedef struct msv_t MSV_T;
 
 /* MSV_APPLY(Protocol, Type, function, arguments...) calls it with T as that value type. A `Type *` among the arguments
  * becomes an `MSV_T *`; a pointer to another type there is an error. Put a compound literal in parentheses. */
-#define MSV_APPLY(Protocol, Type, ...) \
-    MSV_APPLY_(MSV_HEAD(__VA_ARGS__), MSV_TYPE(Type), MSV_VALUE_TABLE(Type, Protocol) MSV_ERASE_ALL(Type, __VA_ARGS__))
+#define MSV_APPLY(Protocol, Type, ...)                \
+    MSV_APPLY_(MSV_HEAD(__VA_ARGS__), MSV_TYPE(Type), \
+               MSV_VALUE_TABLE(Type, Protocol) MSV_ERASE_ALL(Type, MSV_U, __VA_ARGS__))
 
 /* The same with T as `Class *`, so that it takes arrays of references. */
 #define MSV_APPLY_TO_OBJECTS(Protocol, Class, ...)          \
     MSV_APPLY_(MSV_HEAD(__VA_ARGS__), MSV_TYPE(msv_object), \
-               MSV_CLASS_TABLE(Class, Protocol) MSV_ERASE_ALL(__typeof__(Class *), __VA_ARGS__))
+               MSV_CLASS_TABLE(Class, Protocol) MSV_ERASE_ALL(__typeof__(Class *), MSV_U, __VA_ARGS__))
 
 /* MSV_OPEN(any, function, arguments...) calls it with T as the type of the content, and that as its first argument. */
 #define MSV_OPEN(any, ...) MSV_WITH(any, MSV_OPEN_, MSV_HEAD(__VA_ARGS__), __VA_ARGS__)
@@ -65,7 +66,7 @@ typedef struct msv_u MSV_U;
  *     MSV_APPLY2(MSV_FOR(Ordered, Key), MSV_FOR_OBJECTS(Drawable, Shape), sort_by, keys, shapes, count); */
 #define MSV_APPLY2(T, U, ...)                          \
     MSV_APPLY_(MSV_HEAD(__VA_ARGS__), MSV_TABLES_OF T, \
-               MSV_TABLES_OF U MSV_ERASE_BOTH(MSV_HEAD T, MSV_HEAD U, __VA_ARGS__))
+               MSV_TABLES_OF U MSV_ERASE_ALL(MSV_HEAD T, MSV_HEAD U, __VA_ARGS__))
 #define MSV_FOR(Protocol, Type) (Type, MSV_TYPE(Type), MSV_VALUE_TABLE, Type, Protocol)
 #define MSV_FOR_OBJECTS(Protocol, Class) (__typeof__(Class *), MSV_TYPE(msv_object), MSV_CLASS_TABLE, Class, Protocol)
 #define MSV_FOR_T(Protocol) (MSV_T, msv_t_type, MSV_TABLE_AS, Protocol, msv_t_witnesses)
@@ -80,7 +81,7 @@ typedef struct msv_u MSV_U;
 #define MSV_U_RECEIVER(pointer) msv_receiver_at(MSV_U_TYPE, msv_u_as_t(pointer))
 #define MSV_U_APPLY(Protocol, ...)                \
     MSV_APPLY_(MSV_HEAD(__VA_ARGS__), msv_u_type, \
-               MSV_TABLE_AS(Protocol, msv_u_witnesses) MSV_ERASE_BOTH(MSV_U, MSV_T, __VA_ARGS__))
+               MSV_TABLE_AS(Protocol, msv_u_witnesses) MSV_ERASE_ALL(MSV_U, MSV_T, __VA_ARGS__))
 #define MSV_U_LOCAL(name) MSV_LOCAL(MSV_U, name, msv_u_type->size, msv_u_type->alignment)
 #define MSV_U_MOVE(to, from) msv_move_bytes(MSV_NO_T(to), MSV_NO_T(from), msv_u_type->size)
 #define MSV_U_COPY(to, from) msv_copy_value(MSV_U_TYPE, MSV_NO_T(to), MSV_NO_T(from))
@@ -90,27 +91,18 @@ typedef struct msv_u MSV_U;
 
 /* ---- Structs that hold a T or a U inline ---- */
 
-/* MSV_GENERIC_STRUCT(Name) declares the struct of the 1 to 12 fields in the macro Name_FIELDS. Generic functions know it
+/* MSV_GENERIC_STRUCT(Name) declares the struct of the 1 to 32 fields in the macro Name_FIELDS. Generic functions know it
  * by pointers to Name. For any T and U, it is laid out as the C struct with those types would be.
  *     #define Pair_FIELDS (MSV_T, first), (char, mark), (MSV_T, second)
  *     MSV_GENERIC_STRUCT(Pair); */
 #define MSV_GENERIC_STRUCT(Name) MSV_GENERIC_STRUCT_(Name, Name##_FIELDS)
 
 /* MSV_STRUCT_OF(Name, T) or MSV_STRUCT_OF(Name, T, U) is that C struct, for a typedef. */
-#define MSV_STRUCT_OF(Name, ...)                                                \
-    struct {                                                                    \
-        MSV_EACH(MSV_CONCRETE_FIELD, MSV_TWO_TYPES(__VA_ARGS__), Name##_FIELDS) \
-    }
+#define MSV_STRUCT_OF(Name, ...) MSV_STRUCT_OF_(Name, __VA_ARGS__, MSV_U, ~)
 
-/* MSV_AS_STRUCT(Name, pointer, T) or MSV_AS_STRUCT(Name, pointer, T, U) converts a pointer to that struct, or to any with
- * the same fields, to a `Name *`. Pass it only to a function that is applied to those same types. */
-#define MSV_AS_STRUCT(Name, pointer, ...)                                                                    \
-    (__extension__({                                                                                         \
-         typedef MSV_STRUCT_OF(Name, __VA_ARGS__) msv_wanted;                                                \
-         enum { msv_has_fields = MSV_HAS_FIELDS(__typeof__(*(pointer)), msv_wanted, Name##_FIELDS) };        \
-         MSV_ASSERT(msv_has_fields, "this struct does not have the fields of a " #Name " of " #__VA_ARGS__); \
-     }),                                                                                                     \
-     (MSV_POINTER_LIKE(pointer, Name))(pointer))
+/* Only as an argument of MSV_APPLY or its kin: a pointer to that struct of the types given there, or to any with the
+ * same fields, as a `Name *`. */
+#define MSV_AS_STRUCT(Name, pointer) (MSV_AS_STRUCT_IS_FOR_MSV_APPLY)(Name, pointer)
 
 /* The following are for use inside a generic function, whose T and U are the struct's. A field is given by its address.
  * The rest are as for a T. They copy and destroy each T and U, and treat any other field as plain bytes. */

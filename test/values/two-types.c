@@ -67,6 +67,7 @@ static void functions(void) {
     EXPECT(keys[0].key == 1 && values[0].key == 8 && values[1].key == 9 && values[2].key == 7);
     EXPECT(APPLY(Small, Large, alternate, keys, values, 5) == 18181);
     EXPECT(APPLY(Small, Small, alternate, keys, (const Small *)alike, 3) == 141);
+    EXPECT(APPLY(Small, Odd, alternate, (&(Small){2}), (&(Odd){3, {0, 0}}), (int)2L) == 32);
     EXPECT(MSV_APPLY(Keyed, Large, beside_seven, values) == 78);
 
     Item *items[] = {MSV_NEW(Item, .key = 1), MSV_NEW(Item, .key = 2), MSV_NEW(Item, .key = 3)};
@@ -82,23 +83,23 @@ static void functions(void) {
 }
 
 // The struct is the caller's own, so the compiler's layout is the judge.
-#define EXPECT_LAYOUT(T, U)                                              \
-    do {                                                                 \
-        static const struct entry {                                      \
-            char used;                                                   \
-            T key;                                                       \
-            short marks[3];                                              \
-            U value;                                                     \
-            char last;                                                   \
-        } entry = {0};                                                   \
-        size_t found[6], wanted[] = {sizeof entry,                       \
-                                     _Alignof(struct entry),             \
-                                     offsetof(struct entry, key),        \
-                                     offsetof(struct entry, marks),      \
-                                     offsetof(struct entry, value),      \
-                                     offsetof(struct entry, last)};      \
-        APPLY(T, U, measure, MSV_AS_STRUCT(Entry, &entry, T, U), found); \
-        EXPECT(memcmp(found, wanted, sizeof found) == 0);                \
+#define EXPECT_LAYOUT(T, U)                                         \
+    do {                                                            \
+        static const struct entry {                                 \
+            char used;                                              \
+            T key;                                                  \
+            short marks[3];                                         \
+            U value;                                                \
+            char last;                                              \
+        } entry = {0};                                              \
+        size_t found[6], wanted[] = {sizeof entry,                  \
+                                     _Alignof(struct entry),        \
+                                     offsetof(struct entry, key),   \
+                                     offsetof(struct entry, marks), \
+                                     offsetof(struct entry, value), \
+                                     offsetof(struct entry, last)}; \
+        APPLY(T, U, measure, MSV_AS_STRUCT(Entry, &entry), found);  \
+        EXPECT(memcmp(found, wanted, sizeof found) == 0);           \
     } while (0)
 
 static void layouts(void) {
@@ -108,33 +109,36 @@ static void layouts(void) {
     EXPECT_LAYOUT(Small, Counted);
     EXPECT_LAYOUT(Counted, Odd);
 
-    MSV_STRUCT_OF(Entry, Odd, Large)
-    entries[] = {{.used = 1, .key.key = 5, .value.key = 50},
-                 {.used = 1, .key.key = 3, .value.key = 30},
-                 {.used = 0, .key.key = 1, .value.key = 10}};
-    EXPECT(MSV_APPLY2(MSV_FOR(Ordered, Odd), MSV_FOR(Keyed, Large), value_of_least,
-                      MSV_AS_STRUCT(Entry, entries, Odd, Large), 3) == 30);
-    EXPECT(APPLY(Odd, Large, copy_entry, MSV_AS_STRUCT(Entry, entries + 2, Odd, Large),
-                 MSV_AS_STRUCT(Entry, entries, Odd, Large)));
+    typedef MSV_STRUCT_OF(Entry, Odd, Large) OddToLarge;
+    OddToLarge entries[] = {{.used = 1, .key.key = 5, .value.key = 50},
+                            {.used = 1, .key.key = 3, .value.key = 30},
+                            {.used = 0, .key.key = 1, .value.key = 10}};
+    EXPECT(MSV_APPLY2(MSV_FOR(Ordered, Odd), MSV_FOR(Keyed, Large), value_of_least, MSV_AS_STRUCT(Entry, entries), 3) ==
+           30);
+    EXPECT(APPLY(Odd, Large, copy_entry, MSV_AS_STRUCT(Entry, entries + 2), MSV_AS_STRUCT(Entry, entries)));
     EXPECT(entries[2].value.key == 50 && entries[2].marks[2] == 1);
 
     MSV_STRUCT_OF(Couple, Small) couples[] = {{{1}, 0, {2}}, {{4}, 0, {3}}};
-    MSV_APPLY(Ordered, Small, order_couples, MSV_AS_STRUCT(Couple, couples, Small), 2);
+    MSV_APPLY(Ordered, Small, order_couples, MSV_AS_STRUCT(Couple, couples), 2);
     EXPECT(couples[0].mark == '=' && couples[1].mark == 'x' && couples[1].first.key == 3 && couples[1].second.key == 4);
 }
 
+typedef MSV_STRUCT_OF(Entry, Item *, Counted) Owner;
+
+static bool copy_owner(Owner *to, const Owner *from) {
+    return MSV_APPLY2(MSV_FOR_OBJECTS(Keyed, Item), MSV_FOR(Keyed, Counted), copy_entry, MSV_AS_STRUCT(Entry, to),
+                      MSV_AS_STRUCT(Entry, from));
+}
+
 static void ownership(void) {
-    MSV_STRUCT_OF(Entry, Item *, Counted) original = {.key = MSV_NEW(Item), .value = {2}}, copy;
-    Entry *from = MSV_AS_STRUCT(Entry, &original, Item *, Counted), *to = MSV_AS_STRUCT(Entry, &copy, Item *, Counted);
-#define TYPES MSV_FOR_OBJECTS(Keyed, Item), MSV_FOR(Keyed, Counted)
-#define APPLY_TO(...) MSV_APPLY2(__VA_ARGS__)
+    Owner original = {.key = MSV_NEW(Item), .value = {2}}, copy;
     deaths = 0;
-    EXPECT(APPLY_TO(TYPES, copy_entry, to, from) && copies == 1 && copy.key == original.key);
-    APPLY_TO(TYPES, destroy_entry, to);
+    EXPECT(copy_owner(&copy, &original) && copies == 1 && copy.key == original.key);
+    MSV_APPLY2(MSV_FOR_OBJECTS(Keyed, Item), MSV_FOR(Keyed, Counted), destroy_entry, MSV_AS_STRUCT(Entry, &copy));
     EXPECT(copies == 0 && deaths == 0);
 
     copies_allowed = 0;
-    EXPECT_REFUSED(APPLY_TO(TYPES, copy_entry, to, from), "Counted");
+    EXPECT_REFUSED(copy_owner(&copy, &original), "Counted");
     EXPECT(copies == 0 && deaths == 0);
     msv_release(original.key);
     EXPECT(deaths == 1);

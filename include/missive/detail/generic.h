@@ -53,29 +53,27 @@ MSV_INLINE void *msv_local(size_t size, size_t alignment, unsigned char *small, 
 }
 
 #define MSV_APPLY_(function, ...) __extension__(MSV_STRICT_BEGIN((void)0, function)(__VA_ARGS__) MSV_STRICT_END)
-#define MSV_ERASE(T, n, argument)                  \
-    , (__typeof__(_Generic((argument),             \
-                      T *: (MSV_T *)0,             \
-                      const T *: (const MSV_T *)0, \
-                      default: ((void)0, argument))))(argument)
-#define MSV_ERASE_ALL(T, ...) MSV_EACH(MSV_ERASE, T MSV_TAIL(__VA_ARGS__))
+
+/* The arguments as a function of those two types takes them. MSV_AS_STRUCT starts with a mark in parentheses, which
+ * chooses another way for its argument. No expression starts so. */
+#define MSV_ERASE_ALL(T, U, ...) MSV_EACH(MSV_ERASE, (T, U)MSV_TAIL(__VA_ARGS__))
+#define MSV_ERASE(types, n, argument) \
+    , MSV_SECOND(MSV_TRY_MARK argument, MSV_ERASE_PLAIN, ~)(MSV_HEAD types, MSV_LATTER types, argument)
+#define MSV_TRY_MARK(...) MSV_HEAD(__VA_ARGS__)()
+#define MSV_LATTER(first, second) second
 
 /* If the two types are one, a pointer to it may stand for either. */
-#define MSV_ERASE_BOTH(T, U, ...) MSV_EACH(MSV_ERASE_EITHER, (T, U)MSV_TAIL(__VA_ARGS__))
-#define MSV_ERASE_EITHER(types, n, argument) MSV_ERASE_EITHER_(MSV_HEAD types, MSV_LATTER types, argument)
-#define MSV_LATTER(first, second) second
-#define MSV_FIRST_ERASED(T, U) __typeof__(__builtin_choose_expr(MSV_SAME_TYPE(T, U), (void *)0, (MSV_T *)0))
-#define MSV_FIRST_ERASED_CONST(T, U) \
-    __typeof__(__builtin_choose_expr(MSV_SAME_TYPE(T, U), (const void *)0, (const MSV_T *)0))
+#define MSV_ERASED_T(T, U, qualifier) \
+    __builtin_choose_expr(MSV_SAME_TYPE(T, U), (qualifier void *)0, (qualifier MSV_T *)0)
 // clang-format off
-#define MSV_ERASE_EITHER_(T, U, argument)                          \
-    , (__typeof__(_Generic((argument),                             \
-                      T *: (MSV_FIRST_ERASED(T, U))0,              \
-                      const T *: (MSV_FIRST_ERASED_CONST(T, U))0,  \
-                      default: _Generic((argument),                \
-                          U *: (MSV_U *)0,                         \
-                          const U *: (const MSV_U *)0,             \
-                          default: ((void)0, argument)))))(argument)
+#define MSV_ERASE_PLAIN(T, U, argument)                    \
+    (__typeof__(_Generic((argument),                       \
+                    T *: MSV_ERASED_T(T, U, ),             \
+                    const T *: MSV_ERASED_T(T, U, const),  \
+                    default: _Generic((argument),          \
+                        U *: (MSV_U *)0,                   \
+                        const U *: (const MSV_U *)0,       \
+                        default: ((void)0, argument)))))(argument)
 // clang-format on
 
 /* The hidden arguments for one of the forms that MSV_APPLY2 takes. */
