@@ -100,13 +100,8 @@ static const msv_description *released_by(const msv_class *cls) {
 static const msv_description *next_owner(const msv_object *object, const msv_method **dealloc) {
     const msv_description *found = NULL;
     msv_enter();
-    while (!found) {
-        bool cacheable;
-        *dealloc = msv_resolve_by_ancestors(object->isa, msv_reserved.dealloc, *dealloc, &cacheable);
-        if (!*dealloc || *dealloc == msv_reserved.root_dealloc)
-            break;
+    while (!found && (*dealloc = msv_next_dealloc(object->isa, *dealloc)))
         found = released_by((*dealloc)->owner);
-    }
     msv_leave();
     return found;
 }
