@@ -6,13 +6,16 @@
 #include "relays.h"
 #include <llvm-c/Comdat.h>
 
-/* It spells out all that the runtime tells selectors apart by, for one that has no structs. */
+/* It spells out all that the runtime learns from a declaration that has no probe, even what only bindings are told. */
 static const char *shared_symbol(program *p, const declaration_info *declaration) {
     const selector_info *selector = declaration->selector;
     const char *symbol =
         format_text(p->ir.arena, "missive.%d.%s.%d", MSV_ABI_VERSION, selector->name, declaration->fast_entry + 1);
-    for (size_t i = 0; i < LENGTH(selector->types) && selector->types[i]; i++)
-        symbol = format_text(p->ir.arena, "%s.%x", symbol, selector->types[i]);
+    for (size_t i = 0; i < LENGTH(selector->types) && selector->types[i]; i++) {
+        size_t offset = offsetof(msv_declaration, types) + i * sizeof(msv_type_code);
+        unsigned written = number_at(declaration->record, offset, p->ir.i32);
+        symbol = format_text(p->ir.arena, "%s.%x", symbol, written);
+    }
     return symbol;
 }
 

@@ -24,6 +24,8 @@
 /* A probe runs at load, even if its file was compiled for a processor that the program then finds it does not have. */
 #ifdef __SSE3__
 #define MSV_ANY_PROCESSOR __attribute__((target("arch=x86-64,no-sse3")))
+#elif defined(__aarch64__) && !defined(__clang__)
+#define MSV_ANY_PROCESSOR __attribute__((no_icf)) /* gcc would merge probes that discard values of different types */
 #else
 #define MSV_ANY_PROCESSOR
 #endif
