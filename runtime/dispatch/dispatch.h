@@ -31,6 +31,7 @@ typedef struct msv_class_slot {
     msv_need need;
     bool asked;     /* a lookup function had a say, so the answer is not a subclass's too */
     bool unhandled; /* there is no method, no forwarder and no msv_receive */
+    bool may_be_received; /* there is no method, but there is an msv_receive */
 } msv_class_slot;
 
 /* The entries are followed by as many buckets. A bucket's first slot owns the entry at the same index. */

@@ -160,7 +160,8 @@ MSV_CALLS_METHODS msv_target msv_reach(void *receiver, const msv_selector *selec
         if (selector->reserved)
             break;
         const msv_method *forwarder = msv_method_for(receiver, msv_reserved.forward, NULL);
-        const msv_method *receive = msv_method_for(receiver, msv_reserved.receive, NULL);
+        bool lacks_receive = reading.version == MSV_VERSION_ABSENT && !RELAXED(reading.slot->may_be_received);
+        const msv_method *receive = lacks_receive ? NULL : msv_method_for(receiver, msv_reserved.receive, NULL);
         bool changed = changes != ACQUIRE(msv_changes) || cls != msv_isa(receiver);
         if (changed && !still_stands(receiver, selector, after, forwarder, receive))
             continue;

@@ -138,9 +138,10 @@ msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, cons
         add_sibling(ordinary, slot);
     slot->asked = asked;
     bool is_unplaced = !method && is_plain_send && !has_reserved(cls, msv_reserved.forward);
-    bool is_received = is_unplaced && has_reserved(cls, msv_reserved.receive);
-    slot->unhandled = is_unplaced && !is_received;
-    if (is_received && selector->offering) {
+    bool may_be_received = !method && !selector->reserved && has_reserved(cls, msv_reserved.receive);
+    __atomic_store_n(&slot->may_be_received, may_be_received, __ATOMIC_RELAXED);
+    slot->unhandled = is_unplaced && !may_be_received;
+    if (is_unplaced && may_be_received && selector->offering) {
         fill_with_offering(slot, selector->offering);
         return slot;
     }

@@ -202,7 +202,7 @@ bool msv_pass_on(const msv_message *message) {
     if (!may_be_sent(message))
         return false;
     const msv_method *running = message->running;
-    if (!running || running->selector != message->selector)
+    if (!running || !running->owner || running->selector != message->selector)
         return msv_report("msv_pass_on needs the message that a handler of %s was given", message->selector->name);
     if (msv_is_chained(message->selector) || msv_deliver(message, running))
         return true;

@@ -15,6 +15,7 @@ MSV_METHOD(Proxy, bool, msv_receive, const msv_message *message) {
     return message->selector != MSV_SELECTOR_OF(declined);
 }
 MSV_CLASS_METHOD(Proxy, bool, msv_receive, const msv_message *message) {
+    EXPECT_REFUSED(msv_pass_on(message), "msv_pass_on needs the message that a handler");
     *(long *)message->result = 77;
     return true;
 }
