@@ -282,7 +282,7 @@ static bool borrow_from(msv_class *own, msv_class *prototype) {
         return false;
     if (!set_parent(own, msv_visible(own))) {
         remove_branches(own, prototype, MSV_MIXIN);
-        msv_release_unlocked(prototype->object);
+        msv_release(prototype->object); /* not the last: the caller has one */
         return false;
     }
     msv_branch *branch = msv_find_branch(own, prototype, MSV_MIXIN);

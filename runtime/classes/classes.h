@@ -351,8 +351,13 @@ static inline msv_class *msv_order_next(msv_order *order) {
 }
 bool msv_skip_past(msv_order *order, const msv_class *cls); /* false if the order runs out first */
 msv_order msv_former_order(msv_class *cls, msv_class *departed);
-msv_class *msv_line_without(unsigned progress,
-                            msv_class *cls); /* those of its line that lack it, eldest first, through next_descendant */
+typedef struct {
+    msv_class *top; /* of a stack, through next_descendant */
+    uint64_t stamp;
+    unsigned progress;
+} msv_ascent; /* a walk of the classes that one depends on, itself included, and that lack some progress */
+msv_ascent msv_ascend_from(msv_class *cls, unsigned progress);
+msv_class *msv_next_eldest(msv_ascent *ascent);               /* each after its parent and mixins, and then NULL */
 bool msv_inherits(msv_class *cls, const msv_class *ancestor); /* through parents alone */
 
 /* saved.c, all locked */

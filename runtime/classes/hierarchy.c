@@ -51,46 +51,86 @@ msv_class *msv_all_classes(void) {
     return close_list(instances, classes, msv_next_serial());
 }
 
-msv_class *msv_line_without(unsigned progress, msv_class *cls) {
-    msv_class *eldest = NULL;
-    for (; cls && !(cls->progress & progress); cls = cls->parent) {
-        cls->state->next_descendant = eldest;
-        eldest = cls;
-    }
+static bool push_if_lacking(msv_ascent *ascent, msv_class *cls) {
+    if (!cls || cls->progress & ascent->progress || cls->state->order_stamp == ascent->stamp)
+        return false;
+    cls->state->order_stamp = ascent->stamp;
+    cls->state->next_descendant = ascent->top;
+    ascent->top = cls;
+    return true;
+}
+
+static bool push_an_elder(msv_ascent *ascent, const msv_class *cls) {
+    if (push_if_lacking(ascent, cls->parent))
+        return true;
+    EACH_MIXIN(branch, cls)
+    if (push_if_lacking(ascent, branch->to))
+        return true;
+    return false;
+}
+
+msv_ascent msv_ascend_from(msv_class *cls, unsigned progress) {
+    msv_ascent ascent = {NULL, msv_next_serial(), progress};
+    push_if_lacking(&ascent, cls);
+    return ascent;
+}
+
+msv_class *msv_next_eldest(msv_ascent *ascent) {
+    if (!ascent->top)
+        return NULL;
+    while (push_an_elder(ascent, ascent->top))
+        continue;
+    msv_class *eldest = ascent->top;
+    ascent->top = eldest->state->next_descendant;
     return eldest;
 }
 
-static msv_class *prepend_line(msv_class *cls, msv_class *rest, uint64_t stamp);
+/* An order is built from its far end, so that a class met twice keeps its last place. */
+typedef struct {
+    msv_class *first;
+    uint64_t stamp;
+} listing;
 
-/* As a mixin, an instance's own class brings its whole line. */
-static msv_class *prepend(msv_class *cls, msv_class *rest, uint64_t stamp) {
-    if (cls->state->order_stamp == stamp)
-        return rest;
-    cls->state->order_stamp = stamp;
-    for (const msv_branch *branch = cls->state->branches; branch; branch = branch->next)
-        if (branch->kind == MSV_MIXIN || branch->revived_for == stamp)
-            rest = (msv_is_an_instances(branch->to) ? prepend_line : prepend)(branch->to, rest, stamp);
-    cls->state->next_in_order = rest;
-    return cls;
+static void prepend_line(listing *order, msv_class *cls);
+
+/* As a mixin, an instance's own class brings its whole line. This recurses on nested mixins, so its frame is kept small. */
+static void prepend(listing *order, msv_class *cls) {
+    if (cls->state->order_stamp == order->stamp)
+        return;
+    cls->state->order_stamp = order->stamp;
+    for (const msv_branch *branch = cls->state->branches; branch; branch = branch->next) {
+        if (branch->kind != MSV_MIXIN && branch->revived_for != order->stamp)
+            continue;
+        if (msv_is_an_instances(branch->to))
+            prepend_line(order, branch->to);
+        else
+            prepend(order, branch->to);
+    }
+    cls->state->next_in_order = order->first;
+    order->first = cls;
 }
 
-/* Builds the order from its far end, so that a class met twice keeps its last place. Gives its first class, which is cls
- * unless a former mixin has led back to that. */
-static msv_class *prepend_line(msv_class *cls, msv_class *rest, uint64_t stamp) {
+__attribute__((noinline)) static void prepend_line(listing *order, msv_class *cls) {
     msv_class *eldest = NULL;
     for (; cls; cls = cls->parent) {
-        if (cls->state->order_stamp == stamp)
+        if (cls->state->order_stamp == order->stamp)
             continue; /* an outer line may be going through it */
         cls->state->next_descendant = eldest;
         eldest = cls;
     }
     for (msv_class *each = eldest; each; each = each->state->next_descendant)
-        rest = prepend(each, rest, stamp);
-    return rest;
+        prepend(order, each);
+}
+
+/* Gives the order's first class, which is cls unless a former mixin has led back to that. */
+static msv_class *list_order(msv_class *cls, uint64_t stamp) {
+    listing order = {NULL, stamp};
+    prepend_line(&order, cls);
+    return order.first;
 }
 
 void msv_list_rest(msv_order *order) {
-    prepend_line(order->next, NULL, msv_next_serial());
+    list_order(order->next, msv_next_serial());
     order->listed = true;
 }
 
@@ -187,7 +227,7 @@ msv_order msv_former_order(msv_class *cls, msv_class *departed) {
         branch->revived_for = stamp;
         start = branch->edge.from;
     }
-    return (msv_order){prepend_line(start, NULL, stamp), true};
+    return (msv_order){list_order(start, stamp), true};
 }
 
 /* Each created class on the way remembers the answer, so that a long chain of them is walked once. */

@@ -3,7 +3,7 @@
  *   thread's send misses, and waits here.
  * - A thread does not wait for itself, nor for one that is waiting for it. It goes on with the class as it is.
  * - An initialiser that an exception or a fork cuts short runs again. One that is left by longjmp never finishes, so its
- *   record is not on the stack. */
+ *   record is on the stack only if there is no memory. */
 #include "classes.h"
 #include <linux/futex.h>
 #include <sys/syscall.h>
@@ -14,7 +14,7 @@ typedef struct run {
     msv_class *cls;
     pthread_t thread;
     struct run *awaited; /* by its thread */
-    bool has_returned;
+    bool has_returned, is_allocated;
 } run;
 
 bool msv_has_class_hooks;
@@ -41,21 +41,21 @@ static const msv_method *pending_initialiser(const msv_class *cls) {
     return may_have_one ? msv_outermost_method(cls->base.isa, msv_reserved.initialise) : NULL;
 }
 
+static bool has_initialised_elders(const msv_class *cls) {
+    EACH_MIXIN(branch, cls)
+    if (!(branch->to->progress & MSV_INITIALISED))
+        return false;
+    return !cls->parent || cls->parent->progress & MSV_INITIALISED;
+}
+
 /* The furthest class in the order whose initialiser this thread can run or wait for, or NULL. It marks those that are done. */
 static msv_class *next_to_initialise(msv_class *cls) {
-    bool is_done = true;
-    for (msv_class *each = msv_line_without(MSV_INITIALISED, cls); each; each = each->state->next_descendant) {
-        EACH_MIXIN(branch, each) { /* their lines meet this one only above `each` */
-            msv_class *found = next_to_initialise(branch->to);
-            if (found)
-                return found;
-            is_done &= (branch->to->progress & MSV_INITIALISED) != 0;
-        }
+    msv_ascent ascent = msv_ascend_from(cls, MSV_INITIALISED);
+    for (msv_class *each = msv_next_eldest(&ascent); each; each = msv_next_eldest(&ascent)) {
         const run *running = run_for(each);
         if (running ? !depends_on_this_thread(running) : pending_initialiser(each) != NULL)
             return each;
-        is_done &= !running;
-        if (is_done)
+        if (!running && has_initialised_elders(each))
             each->progress |= MSV_INITIALISED;
     }
     return NULL;
@@ -84,7 +84,8 @@ static void end_run(run *const *mine) {
     EACH_NODE (node, msv_running_initialisers)
         if (ITEM_OF(node, run)->awaited == ended)
             ITEM_OF(node, run)->awaited = NULL;
-    msv_free(ended);
+    if (ended->is_allocated)
+        msv_free(ended);
     __atomic_store_n(&ended_runs, ended_runs + 1, __ATOMIC_RELAXED);
     msv_leave();
     syscall(SYS_futex, &ended_runs, FUTEX_WAKE_PRIVATE, INT32_MAX, NULL);
@@ -93,10 +94,9 @@ static void end_run(run *const *mine) {
 /* Returns with the lock released, as an exception would. The method has no gate. */
 MSV_CALLS_METHODS static void run_and_leave(msv_class *cls) {
     const msv_method *method = pending_initialiser(cls);
-    run *mine __attribute__((cleanup(end_run))) = msv_malloc(sizeof *mine);
-    if (!mine)
-        msv_fatal("out of memory while initialising the class %s", cls->name);
-    *mine = (run){.cls = cls, .thread = pthread_self()};
+    run spare, *allocated = msv_malloc(sizeof *allocated);
+    run *mine __attribute__((cleanup(end_run))) = allocated ? allocated : &spare;
+    *mine = (run){.cls = cls, .thread = pthread_self(), .is_allocated = allocated != NULL};
     msv_list_push(&msv_running_initialisers, &mine->node);
     msv_leave();
     ((msv_signature_msv_initialise *)msv_body_of(method))(cls, method);

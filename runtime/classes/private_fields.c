@@ -144,14 +144,11 @@ static bool fill_layout(msv_class *cls, msv_layout *layout, const msv_layout *mo
     return !record_of(cls) || place_own_fields(cls, layout, model);
 }
 
-/* Its parent is settled. */
+/* Its parent and mixins are settled. */
 static bool settle_one(msv_class *cls, const msv_layout *model) {
     size_t most_parts = cls->parent ? count_parts(cls->parent->state->layout) + (record_of(cls) != NULL) : 0;
-    EACH_MIXIN(branch, cls) {
-        if (!msv_settle(branch->to, model))
-            return false;
-        most_parts += count_parts(branch->to->state->layout);
-    }
+    EACH_MIXIN(branch, cls)
+    most_parts += count_parts(branch->to->state->layout);
     if (most_parts) {
         msv_layout *layout = msv_malloc(sizeof *layout + most_parts * sizeof(msv_part));
         if (!layout)
@@ -168,7 +165,8 @@ static bool settle_one(msv_class *cls, const msv_layout *model) {
 }
 
 bool msv_settle(msv_class *cls, const msv_layout *model) {
-    for (msv_class *each = msv_line_without(MSV_SETTLED, cls); each; each = each->state->next_descendant)
+    msv_ascent ascent = msv_ascend_from(cls, MSV_SETTLED);
+    for (msv_class *each = msv_next_eldest(&ascent); each; each = msv_next_eldest(&ascent))
         if (!settle_one(each, model))
             return false;
     return true;

@@ -60,6 +60,9 @@ static inline size_t msv_lead_of(msv_preamble preamble) { return (size_t)preambl
 /* objects.c. The instance is a copy of `original`, of that one's size, or else zeroed. */
 void *msv_make(msv_class *cls, size_t size, const msv_object *original);
 
+/* clones.c, locked. NULL starts and ends the chain. */
+const msv_method *msv_next_dealloc(msv_class *cls, const msv_method *after);
+
 /* lifetimes.c. Set, under the lock, once some class's description has owned fields. It may be read with no lock. */
 typedef struct {
     bool (*copy)(msv_object *clone); /* takes a share in each; on false, the clone has only what it did get */

@@ -144,6 +144,44 @@ static void use_existentials(void) {
     EXPECT(larges == 0);
 }
 
+typedef struct {
+    msv_object base;
+} Hidden;
+MSV_DEFINE_STATIC_CLASS(Hidden, msv_object);
+MSV_DEFINE_STATIC_PRIVATE(Hidden, long);
+static int initialisations, blocks;
+MSV_CLASS_METHOD(Hidden, void, msv_initialise) { initialisations++; }
+MSV_CLASS_METHOD(Hidden, void *, msv_allocate, size_t size, size_t alignment) {
+    void *block = MSV_SUPER(msv_allocate, size, alignment);
+    blocks += block != NULL;
+    return block;
+}
+MSV_CLASS_METHOD(Hidden, void, msv_deallocate, void *block, size_t size) {
+    blocks--;
+    MSV_SUPER(msv_deallocate, block, size);
+}
+
+static void use_a_librarys_class(void) {
+    Hidden *model, *heir;
+    void *stranger;
+    msv_class *own, *cls;
+    ALLOCATE(model = MSV_NEW(Hidden));
+    CHANGE(expected, own = msv_own_class(model));
+    CHANGE(expected, cls = msv_class_create("Heir", own, 0));
+    ALLOCATE(heir = msv_new(cls));
+    ALLOCATE(stranger = msv_new(MSV_CLASS(msv_object)));
+    CHANGE(expected, msv_set_prototype(heir, stranger));
+    EXPECT(initialisations == 1 && blocks == 2 && *MSV_PRIVATE(Hidden, heir) == 0 && MSV_CAST(Hidden, heir));
+
+    bool armed = fault.armed;
+    fault.armed = false; /* with no memory, a class never lets go of an object */
+    msv_release(stranger);
+    msv_release(model);
+    msv_release(heir);
+    EXPECT(msv_class_dispose(cls) && blocks == 0);
+    fault.armed = armed;
+}
+
 static void use_everything(void) {
     const msv_selector *value = MSV_SELECTOR_OF(value);
     msv_class *cls, *mixin, *parent, *own;
@@ -171,6 +209,7 @@ static void use_everything(void) {
     use_many_selectors(cls);
     use_objects();
     use_existentials();
+    use_a_librarys_class();
 
     msv_release(prototype);
     msv_release(other);

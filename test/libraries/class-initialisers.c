@@ -1,6 +1,6 @@
 // A class's initialiser runs once, after its ancestors', before any use of the class, and with other threads held back.
 // RUN: %each_build %t %s
-// RUN: %missive_cc -x c++ -O2 %s -lstdc++ -o %t && %t
+// RUN: %missive_cc -x c++ -O2 -DMAY_FORK %s -lstdc++ -o %t && %t
 #include "fixtures.h"
 #include <setjmp.h>
 #include <sys/wait.h>
@@ -99,6 +99,7 @@ static void check_mutual_need(void) {
     EXPECT(MSV_SEND(MSV_CLASS(Egg), value) == 2 && pthread_join(other, NULL) == 0);
 }
 
+#ifdef MAY_FORK /* not under an emulator */
 static bool is_child;
 EMPTY_CLASS(Slow, Root);
 MSV_CLASS_METHOD(Slow, void, msv_initialise) {
@@ -123,6 +124,7 @@ static void check_fork(void) {
     pthread_barrier_wait(&barrier);
     pthread_join(other, NULL);
 }
+#endif
 
 static jmp_buf way_out;
 EMPTY_CLASS(Jumpy, Root);
@@ -159,7 +161,9 @@ int main(void) {
     check_each_first_use();
     check_threads();
     check_mutual_need();
+#ifdef MAY_FORK
     check_fork();
+#endif
     check_longjmp();
 #ifdef __cplusplus
     check_exception();

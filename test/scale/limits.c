@@ -10,6 +10,7 @@ typedef struct {
     msv_object base;
 } Thing;
 MSV_DEFINE_STATIC_CLASS(Thing, msv_object);
+MSV_CLASS_METHOD(Thing, void, msv_initialise) {}
 MSV_METHOD(Thing, long, number) { return 1; }
 MSV_FUNCTION(Thing, void *, to_itself, const msv_selector *selector) { return selector ? self : NULL; }
 
