@@ -149,7 +149,7 @@ static bool settle_one(msv_class *cls, const msv_layout *model) {
     size_t most_parts = cls->parent ? count_parts(cls->parent->state->layout) + (record_of(cls) != NULL) : 0;
     EACH_MIXIN(branch, cls)
     most_parts += count_parts(branch->to->state->layout);
-    if (most_parts) {
+    if (cls->parent && most_parts) {
         msv_layout *layout = msv_malloc(sizeof *layout + most_parts * sizeof(msv_part));
         if (!layout)
             return msv_refuse_memory();
