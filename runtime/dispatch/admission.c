@@ -11,6 +11,7 @@ void msv_admit(const void *receiver) {
         return;
     if (msv_has_class_hooks)
         msv_initialise_class(cls);
+    /* The loader finds static objects, but not one with such a header on the stack or in read-only data. */
     if (is_class || !MSV_IS_POINTER(receiver) || msv_has_preamble(receiver))
         return;
     if (msv_settle(cls, NULL) && msv_private_depth(cls))

@@ -133,7 +133,7 @@ bool msv_load_records(msv_image *image) {
         EACH_RECORD(void, record, image, load_order[step])
     if (!load_record(image, record, load_order[step]))
         return false;
-    return true;
+    return !msv_has_private_fields || msv_check_static_objects(image);
 }
 
 static void check_version(unsigned version, const char *file) {

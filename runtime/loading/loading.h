@@ -30,6 +30,9 @@ void msv_sweep_retired_methods(const msv_image *image);
 bool msv_drop_handlers(const msv_image *image); /* false if it had none */
 void msv_remove_image(msv_image *image);        /* may unlock meanwhile, and leaves garbage */
 
+/* static_objects.c, locked. Refuses an image that has a static instance of a class with private fields. */
+bool msv_check_static_objects(const msv_image *newest);
+
 /* claims.c, all locked */
 bool msv_claim_fast_entry(msv_declaration *declaration);
 void msv_yield_fast_entry(const msv_declaration *declaration);

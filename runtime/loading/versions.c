@@ -54,11 +54,16 @@ static bool is_for_this_runtime(const msv_image *image, void *handle, const msv_
 
 static msv_image image_for(const struct link_map *map, const msv_outline *outline, const char *path) {
     void *const *records = (void *const *)(map->l_addr + outline->records.address);
+    msv_image measured = {.begin = records};
+    msv_measure_image(&measured);
     return (msv_image){.begin = records,
                        .end = records + outline->records.size / sizeof *records,
                        .low = map->l_addr + outline->start,
                        .high = map->l_addr + outline->end,
                        .path = path,
+                       .segments = measured.segments,
+                       .segment_count = outline->records.size ? measured.segment_count : 0,
+                       .bias = measured.bias,
                        .state = MSV_IMAGE_STAGED,
                        .stager = pthread_self(),
                        .pin_tried = true};

@@ -2,6 +2,15 @@
  * A clone holds one reference to its prototype, which keeps that class alive. */
 #include "objects.h"
 
+/* Once one clone has died, the slots have the whole chain. */
+const msv_method *msv_next_dealloc(msv_class *cls, const msv_method *after) {
+    msv_reading reading = msv_read_slot(cls, msv_reserved.dealloc, after);
+    bool cacheable;
+    if (reading.version == MSV_VERSION_RETIRED)
+        reading.method = msv_resolve_by_ancestors(cls, msv_reserved.dealloc, after, &cacheable);
+    return reading.method == msv_reserved.root_dealloc ? NULL : reading.method;
+}
+
 /* A bytewise copy of what a dealloc releases would be released twice. Any dealloc may reach any of the object's bytes,
  * through a cast or a send. */
 static bool may_clone(msv_class *cls) {
@@ -9,15 +18,11 @@ static bool may_clone(msv_class *cls) {
         return msv_refuse("cannot clone the class %s", cls->name);
     if (cls->instance_size == sizeof(msv_object) && !RELAXED(cls->trailing_bytes) && !msv_private_depth(cls))
         return true;
-    for (const msv_method *dealloc = NULL;;) {
-        bool cacheable;
-        dealloc = msv_resolve_by_ancestors(cls, msv_reserved.dealloc, dealloc, &cacheable);
-        if (!dealloc || dealloc == msv_reserved.root_dealloc)
-            return true;
+    for (const msv_method *dealloc = msv_next_dealloc(cls, NULL); dealloc; dealloc = msv_next_dealloc(cls, dealloc))
         if (!msv_outermost_method(dealloc->owner, msv_reserved.cloned))
             return msv_refuse("cannot clone an instance of %s: %s %s has a dealloc method but no msv_cloned", cls->name,
                               msv_describe(dealloc->owner), dealloc->owner->name);
-    }
+    return true;
 }
 
 void *msv_clone(void *prototype) {

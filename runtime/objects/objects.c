@@ -71,7 +71,7 @@ static inline void fill_private_fields(msv_object *object, size_t depth, const m
         memset((char *)object - depth, 0, depth - sizeof(msv_preamble));
 }
 
-__attribute__((always_inline)) static inline void *make(msv_class *cls, size_t size, const msv_object *original) {
+__attribute__((noinline)) void *msv_make(msv_class *cls, size_t size, const msv_object *original) {
     uint8_t storage = storage_of(cls);
     if (UNLIKELY(storage == MSV_STORAGE_UNKNOWN))
         return NULL;
@@ -89,10 +89,6 @@ __attribute__((always_inline)) static inline void *make(msv_class *cls, size_t s
     return msv_set_header(object, hold_for_instance(cls), count);
 }
 
-__attribute__((noinline)) void *msv_make(msv_class *cls, size_t size, const msv_object *original) {
-    return make(cls, size, original);
-}
-
 void *msv_new_of_size(msv_class *cls, size_t size) {
     check_size(size, cls);
     size_t storage = ACQUIRE(cls->storage), lead = storage & ~MSV_STORAGE_KIND;
@@ -103,22 +99,30 @@ void *msv_new_of_size(msv_class *cls, size_t size) {
     return msv_make_from_malloc(cls, size, lead);
 }
 
-void *msv_new(msv_class *cls) {
-    if (UNLIKELY(!cls || !msv_is_plain(cls) || SANITIZER_LISTENS))
-        return cls ? msv_new_of_size(cls, cls->instance_size) : msv_make(NULL, 0, NULL);
-    msv_object *object = malloc(cls->instance_size);
+static inline bool is_simply_malloced(const msv_class *cls) {
+    return LIKELY(cls && msv_is_plain(cls) && !SANITIZER_LISTENS);
+}
+
+static inline void *make_plain(msv_class *cls, size_t size) {
+    msv_object *object = malloc(size);
     if (!object)
         return NULL;
-    zero_fields(object, cls->instance_size);
+    zero_fields(object, size);
     msv_hold_class(cls);
     return msv_adopt(object, cls);
 }
 
+void *msv_new(msv_class *cls) {
+    if (is_simply_malloced(cls))
+        return make_plain(cls, cls->instance_size);
+    return cls ? msv_new_of_size(cls, cls->instance_size) : msv_make(NULL, 0, NULL);
+}
+
 void *msv_new_with_bytes(msv_class *cls, size_t extra) {
     size_t size;
-    if (__builtin_add_overflow(msv_class_instance_size(cls), extra, &size))
+    if (__builtin_add_overflow(cls ? cls->instance_size : 0, extra, &size))
         return NULL;
-    msv_object *object = make(cls, size, NULL);
+    msv_object *object = is_simply_malloced(cls) ? make_plain(cls, size) : msv_make(cls, size, NULL);
     if (object && extra && UNLIKELY(!RELAXED(object->isa->trailing_bytes)))
         __atomic_store_n(&object->isa->trailing_bytes, true, __ATOMIC_RELAXED);
     return object;

@@ -19,7 +19,7 @@ static msv_class *make_own_class(msv_object *object) {
         return cls; /* another thread came first */
     if (cls->flags & MSV_CLASS_META)
         return metaclass_of((msv_class *)object);
-    if (!msv_usable(cls) || !msv_settle(cls, NULL))
+    if (!msv_usable(cls) || !(cls->progress & MSV_SETTLED || msv_settle(cls, NULL)))
         return NULL;
     msv_class *own = msv_new_hidden_class(object, cls, cls->name);
     if (!own) {

@@ -1,6 +1,5 @@
 /* Which image an address is in. loading/ adds and removes them. */
 #include "support.h"
-#include <link.h>
 
 msv_link *msv_images, *msv_watched_images;
 
@@ -29,6 +28,9 @@ static int measure(struct dl_phdr_info *info, size_t size, void *data) {
     (void)size;
     msv_image *image = data;
     image->path = info->dlpi_name;
+    image->segments = info->dlpi_phdr;
+    image->segment_count = info->dlpi_phnum;
+    image->bias = info->dlpi_addr;
     image->low = UINTPTR_MAX;
     image->high = 0;
     for (const ElfW(Phdr) *segment = info->dlpi_phdr; segment < info->dlpi_phdr + info->dlpi_phnum; segment++) {

@@ -4,6 +4,7 @@
 #define MISSIVE_RUNTIME_SUPPORT_H
 
 #define MSV_NO_REGISTRATION
+#include <link.h>
 #include <missive.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -184,9 +185,12 @@ typedef struct {
     void *const *begin, *const *end; /* its records */
     uintptr_t low, high;             /* its addresses */
     const char *path;                /* for messages and for the dynamic linker; empty for the program */
-    size_t claims;                   /* how many of its claims on fast entries have been granted */
+    const ElfW(Phdr) * segments;
+    size_t segment_count;
+    uintptr_t bias; /* what is added to their addresses */
+    size_t claims;  /* how many of its claims on fast entries have been granted */
     msv_image_state state;
-    bool came_with_program, pin_tried, pinned;
+    bool came_with_program, pin_tried, pinned, was_searched;
     /* The rest is for msv_library_open's. */
     msv_link watched;
     pthread_t stager;
