@@ -66,12 +66,8 @@ enum { MSV_READS_ONLY = 1, MSV_PER_ARGUMENT = 2, MSV_PER_ENTRY = 32 };
 // clang-format off
 #define MSV_CHECK_ARGUMENTS(name, length, list)                                                                      \
     MSV_ASSERT(length != 13, name " has more than 12 arguments");                                                    \
-    __extension__ MSV_ASSERT(!MSV_ENDS_IN_DOT(list), "the selector " name " cannot be variadic: give it a va_list * instead");
-#ifdef __clang__
-#define MSV_ENDS_IN_DOT(text) (text[sizeof text - 2] == '.')
-#else
-#define MSV_ENDS_IN_DOT(text) !__builtin_strcmp(&text[sizeof text - 2], ".")
-#endif
+    __extension__ MSV_ASSERT(__builtin_strcmp(&list[sizeof list - 2], "."),                                          \
+                             "the selector " name " cannot be variadic: give it a va_list * instead");
 
 /* A selector is a few types, a declaration, a relay and a gate (gate.h), whose names end in `id`. The relay is the whole send: it
  * finds the method and calls it, or yields zero. C has no way to put any of that off until it is used, so every file that sees a
