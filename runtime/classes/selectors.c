@@ -63,16 +63,23 @@ msv_selector *msv_intern_signature(const char *name, const char *spelling, const
 static bool needs_probe(msv_type_code type) {
     unsigned kind = type.parts.kind;
     bool is_opaque = kind == MSV_KIND_AGGREGATE || kind == MSV_KIND_COMPLEX || kind == MSV_KIND_OTHER;
-    return is_opaque && type.parts.size > 0 && type.parts.size <= MSV_LARGEST_PROBED;
+    return is_opaque && type.parts.size > 0 && type.parts.size <= MSV_LARGEST_WATCHED;
 }
 
-/* A probe is the macros' code, which only reads its list, so it may run under the lock. A complex type counts as floating unless
- * it is seen not to be, so a front end may declare one with no probe. */
+/* A front end may declare these with no probe, so they must be the same selector with one. */
+static bool is_as_expected(msv_type_code type, msv_passing passing) {
+    if (type.parts.kind == MSV_KIND_COMPLEX)
+        return !passing.integers || type.parts.size > 2 * sizeof(long);
+    int log_word = __builtin_ctz(sizeof(long)), log_alignment = type.parts.log_alignment;
+    return type.parts.size > MSV_LARGEST_PROBED &&
+           passing.log_stack_alignment == (log_alignment > log_word ? log_alignment : log_word);
+}
+
+/* A probe is the macros' code, which only reads its list, so it may run under the lock. */
 static void add_passing(msv_signature *signature, msv_nuances *nuances, const msv_declaration *declaration, int place) {
     msv_type_code type = declaration->types[place];
     msv_passing passing = msv_passing_of(declaration->probe, place, type.parts.size, &nuances->has_wide_vectors);
-    bool is_floating = !passing.integers || type.parts.size > 2 * sizeof(long);
-    if (type.parts.kind != MSV_KIND_COMPLEX || !is_floating)
+    if (!is_as_expected(type, passing))
         signature->passing[place] = passing;
 }
 

@@ -16,7 +16,8 @@ const char *msv_classify(const msv_selector *selector, int place, msv_demand *de
     msv_type_code type = msv_type_at(selector, place);
     msv_passing passing = selector->signature.passing[place];
     unsigned size = type.parts.size, floats = passing.is_known ? passing.floats : floats_in(type);
-    bool is_aligned = passing.is_known ? passing.is_aligned : msv_alignment_of(type) > MSV_WORD_SIZE;
+    bool is_aligned =
+        passing.is_known ? 1 << passing.log_stack_alignment > MSV_WORD_SIZE : msv_alignment_of(type) > MSV_WORD_SIZE;
     *demand = (msv_demand){.piece_size = MSV_WORD_SIZE, .stack_alignment = MSV_WORD_SIZE << is_aligned};
     if (floats) {
         demand->floats = floats;

@@ -39,7 +39,8 @@ static void take_stack(msv_plan *plan, msv_demand demand, msv_route *route) {
         plan->stack_alignment = alignment;
     route->offsets[0] = offsetof(msv_frame, stack) + start;
     route->piece_size = route->size;
-    route->manner = route->alignment <= alignment ? MSV_AS_BLOCK : MSV_AS_PIECES;
+    bool is_realigned = route->alignment > alignment && route->size <= MSV_LARGEST_PROBED;
+    route->manner = is_realigned ? MSV_AS_PIECES : MSV_AS_BLOCK;
 }
 
 static bool finds_registers(bank *from, msv_demand demand) {

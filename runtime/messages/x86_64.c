@@ -6,17 +6,15 @@
 const msv_convention msv_target_convention = {.integer_registers = 6, .result_address_register = 0};
 
 /* One SSE register takes all of a 16-byte vector, or of a struct whose second half is padding. */
-static msv_demand probed_demand(msv_type_code type, msv_passing passing) {
+static msv_demand probed_demand(msv_passing passing) {
     bool is_whole = passing.floats == 1 && !passing.integers && passing.start == MSV_STARTS_IN_FLOAT;
-    size_t seen_alignment = MSV_WORD_SIZE << passing.is_aligned;
     return (msv_demand){.integers = passing.integers,
                         .floats = passing.floats,
                         .piece_size = is_whole ? MSV_VECTOR_SIZE : MSV_WORD_SIZE,
                         .starts_with_float = passing.start == MSV_STARTS_IN_FLOAT,
                         .starts_with_padding = passing.start == MSV_STARTS_NOWHERE,
                         .is_in_memory = passing.start == MSV_STARTS_IN_MEMORY,
-                        .stack_alignment =
-                            type.parts.kind == MSV_KIND_AGGREGATE ? msv_alignment_of(type) : seen_alignment};
+                        .stack_alignment = 1U << passing.log_stack_alignment};
 }
 
 static msv_demand plain_demand(msv_type_code type) {
@@ -50,7 +48,8 @@ static const char *doubt_about(const msv_selector *selector, int place) {
         return "is wider than 16 bytes, so its registers depend on compiler options";
     if (type.parts.kind != MSV_KIND_AGGREGATE || passing.start != MSV_STARTS_IN_MEMORY)
         return NULL;
-    if (size > MSV_VECTOR_SIZE && size == msv_alignment_of(type) && selector->nuances.has_wide_vectors)
+    if (size > MSV_VECTOR_SIZE && size <= MSV_LARGEST_PROBED && size == 1U << passing.log_stack_alignment &&
+        selector->nuances.has_wide_vectors)
         return "may be in an AVX register";
     return place == 0 && size == sizeof(long double) ? "may be a long double in a struct, or may be returned in memory"
                                                      : NULL;
@@ -59,7 +58,7 @@ static const char *doubt_about(const msv_selector *selector, int place) {
 const char *msv_classify(const msv_selector *selector, int place, msv_demand *demand) {
     msv_type_code type = msv_type_at(selector, place);
     msv_passing passing = selector->signature.passing[place];
-    *demand = passing.is_known ? probed_demand(type, passing) : plain_demand(type);
+    *demand = passing.is_known ? probed_demand(passing) : plain_demand(type);
     demand->is_wide_integer =
         demand->integers == 2 && (type.parts.kind == MSV_KIND_INTEGER || type.parts.kind == MSV_KIND_OTHER);
     return doubt_about(selector, place);

@@ -154,7 +154,12 @@ uint64_t *msv_hold_up_unmapping(void); /* a scope for msv_end_work, in which eve
 uint64_t msv_start_epoch(void);
 uint64_t msv_oldest_scope(void); /* its epoch, or UINT64_MAX if none is open */
 
-/* passing.c: how the probe's type at that place travels. Its size is MSV_LARGEST_PROBED at most. */
+/* passing.c: how the probe's type at that place travels. */
+#ifdef __x86_64__
+enum { MSV_LARGEST_WATCHED = 4096 }; /* even one that is in no register is aligned on the stack */
+#else
+enum { MSV_LARGEST_WATCHED = MSV_LARGEST_PROBED };
+#endif
 typedef enum {
     MSV_STARTS_NOWHERE,
     MSV_STARTS_IN_INTEGER,
@@ -166,7 +171,7 @@ typedef union {
         uint16_t is_known : 1;
         uint16_t integers : 2, floats : 3; /* registers */
         uint16_t start : 2;
-        uint16_t is_aligned : 1; /* on the stack, to more than a word */
+        uint16_t log_stack_alignment : 4; /* which, unlike a type code's, no typedef's attribute changes */
     };
     uint16_t code;
 } msv_passing;
