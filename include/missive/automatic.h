@@ -21,9 +21,9 @@
  * MSV_MOVE gives the place's reference to the caller, and leaves NULL.
  * MSV_ASSIGN retains the object, stores it, and only then releases the old one. MSV_ADOPT does so without retaining,
  * and so takes over a reference. */
-#define MSV_MOVE(place)                                                                \
-    (MSV_REQUIRE(__builtin_classify_type(place) == __builtin_classify_type((void *)0), \
-                 "MSV_MOVE needs a pointer, such as local.object"),                    \
+#define MSV_MOVE(place)                                                                                  \
+    (MSV_REQUIRE(__builtin_classify_type(*(__typeof__(place) *)0) == __builtin_classify_type((void *)0), \
+                 "MSV_MOVE needs a pointer, such as local.object"),                                      \
      (__typeof__(place))msv_exchange(&(place), NULL))
 #define MSV_ASSIGN(place, ...) MSV_ADOPT(place, msv_retain(MSV_CHECKED_REFERENCE(__typeof__(place), __VA_ARGS__)))
 #define MSV_ADOPT(place, ...) msv_release(msv_exchange(&(place), MSV_CHECKED_REFERENCE(__typeof__(place), __VA_ARGS__)))

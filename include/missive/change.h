@@ -10,7 +10,7 @@
 
 /* Adds or replaces a method on that class only. Refuses a function whose Self is not the class or an ancestor. */
 #define MSV_SET_METHOD(cls, selector, function) \
-    msv_set_method(cls, MSV_SELECTOR_OF(selector), MSV_IMPLEMENTATION(selector, function))
+    MSV_USING(selector, msv_set_method(cls, MSV_SELECTOR_OF(selector), MSV_IMPLEMENTATION(selector, function)))
 
 /* Removes the class's method, so that the inherited one shows again. Returns false if it has none. */
 #define MSV_REMOVE_METHOD(cls, selector) msv_remove_method(cls, MSV_SELECTOR_OF(selector))
@@ -41,12 +41,7 @@ typedef struct {
 
 /* An MSV_FUNCTION, checked against the declared selector `like`. It fits any selector with the same types. */
 #define MSV_IMPLEMENTATION(like, function) MSV_CLOSURE(like, function, NULL, NULL)
-#define MSV_CLOSURE(like, function, context, destroy)                                                                 \
-    (MSV_REQUIRE(MSV_SAME_TYPE(MSV_JOIN(msv_function_signature_, function), MSV_JOIN(msv_signature_, like)),          \
-                 "the function " #function " disagrees with the selector " #like),                                    \
-     msv_with_gate(msv_implement(&MSV_JOIN(msv_function_record_, function).method, &MSV_JOIN(msv_declaration_, like), \
-                                 context, destroy),                                                                   \
-                   (msv_code)MSV_JOIN(msv_gate_for_, like)))
+#define MSV_CLOSURE(like, function, context, destroy) MSV_USING(like, MSV_CLOSURE_(like, function, context, destroy))
 MSV_API msv_implementation msv_implement(const msv_method *function, msv_declaration *like, void *context,
                                          void (*destroy)(void *context));
 
@@ -73,7 +68,7 @@ typedef struct {
     uint64_t rank;
 } msv_token;
 #define MSV_WRAP(cls, selector, function) \
-    msv_wrap(cls, MSV_SELECTOR_OF(selector), MSV_IMPLEMENTATION(selector, function))
+    MSV_USING(selector, msv_wrap(cls, MSV_SELECTOR_OF(selector), MSV_IMPLEMENTATION(selector, function)))
 MSV_API msv_token msv_wrap(msv_class *cls, const msv_selector *selector, msv_implementation wrapper);
 MSV_API bool msv_unwrap(msv_token token);
 

@@ -18,10 +18,14 @@ struct Handle {
     operator void *() const { return box; }
 };
 
-template <class Widget> int draw_once(Widget *widget) { return MSV_SEND(widget, draw, 1); }
+template <class Widget> int draw_once(Widget *widget) {
+    decltype(MSV_SEND(widget, draw, 1)) drawn = MSV_SEND(widget, draw, 1);
+    return drawn;
+}
 
 static void check() {
-    const Handle handle = {MSV_NEW(Box)};
+    MSV_AUTO(Box, made, MSV_NEW(Box));
+    const Handle handle = {MSV_MOVE(made.object)};
     auto draw_twice = [&] { return MSV_SEND(handle, draw, 2); };
     EXPECT(draw_once(handle.box) == 1 && draw_twice() == 2);
     EXPECT(MSV_SEND(nullptr, draw, 3) == 0 && MSV_SEND(NULL, draw, 3) == 0);

@@ -91,12 +91,6 @@ MSV_INLINE const void *msv_witnesses_for(const msv_held *held, const msv_protoco
 #define MSV_WITNESSES_FOR(Protocol, held) \
     msv_witnesses_for(held, &MSV_JOIN(msv_protocol_, Protocol), &MSV_TABLE(msv_object, Protocol))
 
-#ifdef __cplusplus
-#define MSV_INFERRED auto
-#else
-#define MSV_INFERRED __auto_type
-#endif
-
 /* Evaluates a pointer once, for the statements f(its name, rest...). */
 #define MSV_WITH(pointer, f, ...) MSV_WITH_(MSV_UNIQUE(msv_with_), pointer, f, __VA_ARGS__)
 #define MSV_WITH_(name, pointer, f, ...) \

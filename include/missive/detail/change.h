@@ -7,6 +7,13 @@ MSV_INLINE msv_implementation msv_with_gate(msv_implementation implementation, m
     return implementation;
 }
 
+#define MSV_CLOSURE_(like, function, context, destroy)                                                        \
+    MSV_REQUIRE(MSV_SAME_TYPE(msv_function_signature_##function, msv_signature_##like),                       \
+                "the function " #function " disagrees with the selector " #like),                             \
+        msv_with_gate(                                                                                        \
+            msv_implement(&msv_function_record_##function.method, &msv_declaration_##like, context, destroy), \
+            (msv_code)msv_gate_for_##like)
+
 /* A declaration. Until its scope is left, any object that a word of the value points to or into outlives its last
  * release. Nothing says whether such a word is an object's address, so it cannot simply be retained. */
 #define MSV_KEEP_TARGETS(value)                                                       \

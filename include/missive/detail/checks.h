@@ -11,7 +11,9 @@
 #define MSV_CONST_RECEIVER "the receiver is const, but the selector was not declared with MSV_CONST_SELECTOR"
 #define MSV_TOO_FEW(name) "too few arguments for the selector " #name
 #define MSV_NO_SUPER(name) "MSV_SUPER(" #name ") is not allowed: every class's method runs by itself"
-#define MSV_RUNS_FOR_EVERY_CLASS(entry) ((entry) == 0 /* dealloc */ || (entry) == 3 /* msv_cloned */)
+#define MSV_RUNS_FOR_EVERY_CLASS(entry)                                           \
+    ((entry) == msv_fast_entry_dealloc || (entry) == msv_fast_entry_msv_cloned || \
+     (entry) == msv_fast_entry_msv_initialise)
 #define MSV_MAY_SEND(name, is_super) !(is_super && MSV_RUNS_FOR_EVERY_CLASS(MSV_FAST_ENTRY(name)))
 
 /* An expression that uses a selector. If there is none of that name, clang skips the rest of the builtin unread. */
@@ -39,9 +41,10 @@
 #ifdef __cplusplus
 
 #define MSV_CHECK_RECEIVER(receiver) (void)0
-#define MSV_CHECK_SEND(receiver, name, length, is_super)       \
-    MSV_REQUIRE(length >= MSV_ARITY(name), MSV_TOO_FEW(name)), \
-        MSV_REQUIRE(MSV_MAY_SEND(name, is_super), MSV_NO_SUPER(name))
+/* A lambda cannot be in decltype or sizeof, as a plain send may. */
+#define MSV_CHECK_SEND(receiver, name, length, is_super) MSV_CHECK_SUPER_##is_super(name)
+#define MSV_CHECK_SUPER_0(name) (void)0
+#define MSV_CHECK_SUPER_1(name) MSV_REQUIRE(MSV_MAY_SEND(name, 1), MSV_NO_SUPER(name))
 #define MSV_CHECKED(receiver, may_be_const) msv_checked<may_be_const>::pass(receiver)
 #define MSV_CALLEE(name, length) msv_send_##name
 

@@ -5,6 +5,7 @@
 #include "../abi.h"
 
 #define MSV_EXTERN extern
+#define MSV_INFERRED __auto_type
 
 /* A compile-time check, as a declaration and as an expression. */
 #define MSV_ASSERT _Static_assert
@@ -27,10 +28,16 @@
 #define MSV_RESULT_TYPE_GIVEN(T, Passed) \
     __typeof__(__builtin_choose_expr(__builtin_types_compatible_p(T, void), (void)0, *(Passed *)0))
 
+#if defined(__FLT64X_MAX__) && defined(__x86_64__) && !defined(__clang__)
+#define MSV_IF_FLOAT64X _Float64x * : MSV_KIND_LONG_DOUBLE,
+#else
+#define MSV_IF_FLOAT64X
+#endif
+
 /* The kind of a result type, given its passed type. An enumeration has that of the type that it is stored as. */
 // clang-format off
 #define MSV_KIND_OF_RESULT(T, Passed)                                                                          \
-    _Generic((T *)0, void *: MSV_KIND_VOID, _Bool *: MSV_KIND_BOOL, long double *: MSV_KIND_LONG_DOUBLE,       \
+    _Generic((T *)0, MSV_IF_FLOAT64X void *: MSV_KIND_VOID, _Bool *: MSV_KIND_BOOL, long double *: MSV_KIND_LONG_DOUBLE,       \
              char *: MSV_KIND_OF_CHAR, signed char *: MSV_KIND_NARROW_SIGNED, short *: MSV_KIND_NARROW_SIGNED, \
              int *: MSV_KIND_WIDE_SIGNED, long *: MSV_KIND_WIDE_SIGNED, long long *: MSV_KIND_WIDE_SIGNED,     \
              __int128_t *: MSV_KIND_WIDE_SIGNED, char **: MSV_KIND_STRING, const char **: MSV_KIND_STRING,     \

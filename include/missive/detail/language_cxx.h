@@ -5,6 +5,7 @@
 #include "../abi.h"
 
 #define MSV_EXTERN extern "C"
+#define MSV_INFERRED auto
 
 #define MSV_ASSERT static_assert
 #define MSV_REQUIRE(condition, message) ((void)[] { static_assert(condition, message); })

@@ -78,7 +78,7 @@ enum { MSV_READS_ONLY = 1, MSV_PER_ARGUMENT = 2, MSV_PER_ENTRY = 32 };
     MSV_DEFINE_PARTS(each, entry, claim, name, #Written ", " list, msv_result_##id, msv_zero_##id, msv_signature_##id, \
                      msv_send_##id, msv_probe_##id, msv_gate_for_##id, msv_declaration_##id, __VA_ARGS__)
 #define MSV_DEFINE_PARTS(each, entry, claim, name, spelling, Result, Zero, Signature, relay, probe, gate, declaration, ...) \
-    each(MSV_ARGUMENT_TYPEDEF, __VA_ARGS__)                                                                          \
+    each(MSV_ARGUMENT_TYPEDEF, __VA_ARGS__) /* each argument is a type, or a pair such as (double, dx) */            \
     typedef Result Signature(void *, const msv_method *each(MSV_PARAMETER_TYPE, __VA_ARGS__));                       \
     MSV_RELAY Result relay(const void *, msv_site *each(MSV_PARAMETER_TYPE, __VA_ARGS__)) MSV_PLAIN_SYMBOL(relay);   \
     MSV_TYPE_PROBE(probe) {                                                                                          \

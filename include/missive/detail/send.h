@@ -16,26 +16,26 @@
          pass_on(MSV_CHECKED(receiver, MSV_IS_CONST(name))), site MSV_AFTER_HEAD(length, __VA_ARGS__)) MSV_STRICT_END)
 
 #define MSV_SEND_(receiver, name, ...) \
-    MSV_USING(name, MSV_SEND_AT(false, MSV_RECEIVER, receiver, (msv_site *)0, name, __VA_ARGS__))
+    MSV_USING(name, MSV_SEND_AT(0, MSV_RECEIVER, receiver, (msv_site *)0, name, __VA_ARGS__))
 
 #define MSV_CACHE_FOR(name) MSV_PART(name, cache_for)
 #define MSV_CACHE_INIT_(cache, name, selector) msv_cache_init(&MSV_CACHE_IN(cache, name), selector, MSV_SELECTOR_OF(name))
 #define MSV_SEND_CACHED_(receiver, cache, name, ...) \
-    MSV_USING(name, MSV_SEND_AT(false, , receiver, &MSV_CACHE_IN(cache, name).site, name, __VA_ARGS__))
+    MSV_USING(name, MSV_SEND_AT(0, , receiver, &MSV_CACHE_IN(cache, name).site, name, __VA_ARGS__))
 
 #define MSV_SITE_AFTER(maker, kind, name) \
     maker(MSV_TEMPORARY(msv_boxed_request, msv_request_for(kind, msv_running, &msv_declaration_##name)))
 #define MSV_SUPER_(name, ...) \
-    MSV_USING(name, MSV_SEND_AT(true, , self, MSV_SITE_AFTER(msv_super_site, MSV_SITE_SUPER, name), name, __VA_ARGS__))
+    MSV_USING(name, MSV_SEND_AT(1, , self, MSV_SITE_AFTER(msv_super_site, MSV_SITE_SUPER, name), name, __VA_ARGS__))
 #define MSV_NEXT_(name, ...) \
-    MSV_USING(name, MSV_SEND_AT(false, , self, MSV_SITE_AFTER(msv_next_site, MSV_SITE_NEXT, name), name, __VA_ARGS__))
+    MSV_USING(name, MSV_SEND_AT(0, , self, MSV_SITE_AFTER(msv_next_site, MSV_SITE_NEXT, name), name, __VA_ARGS__))
 
 #define MSV_OPTIONAL_SITE(name) {MSV_SITE_OPTIONAL, 0, 0, msv_key_of(&msv_declaration_##name)}
 #define MSV_TRY_SEND_(site, receiver, name, ...) MSV_USING(name, MSV_TRY_AT(site, receiver, name, __VA_ARGS__))
 #define MSV_TRY_AT(site, receiver, name, ...)                                              \
     __extension__({                                                                        \
         msv_site site = MSV_OPTIONAL_SITE(name);                                           \
-        (void)MSV_SEND_AT(false, , receiver, msv_optional_site(&site), name, __VA_ARGS__); \
+        (void)MSV_SEND_AT(0, , receiver, msv_optional_site(&site), name, __VA_ARGS__);     \
         !site.unhandled;                                                                   \
     })
 #define MSV_SEND_OR_(site, result, otherwise, receiver, name, ...) \
@@ -43,7 +43,7 @@
 #define MSV_SEND_OR_AT(site, result, otherwise, receiver, name, ...)                                              \
     __extension__({                                                                                               \
         msv_site site = MSV_OPTIONAL_SITE(name);                                                                  \
-        MSV_RESULT_OF(name) result = MSV_SEND_AT(false, , receiver, msv_optional_site(&site), name, __VA_ARGS__); \
+        MSV_INFERRED result = MSV_SEND_AT(0, , receiver, msv_optional_site(&site), name, __VA_ARGS__);            \
         site.unhandled ? (otherwise) : result;                                                                    \
     })
 

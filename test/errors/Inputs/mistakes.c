@@ -48,6 +48,8 @@ MSV_SELECTOR(int, area);
 MSV_FAST_SELECTOR(1, double, area);
 #elif defined(CONST_SELF_CHANGED)
 MSV_METHOD(Circle, int, sides) { return self->visits++; }
+#elif defined(SUPER_INITIALISE)
+MSV_CLASS_METHOD(Circle, void, msv_initialise) { MSV_SUPER(msv_initialise); }
 #elif defined(SUPER_DEALLOC)
 MSV_METHOD(Circle, void, dealloc) { MSV_SUPER(dealloc); }
 #endif
@@ -59,6 +61,10 @@ void use(Circle *self, MSV_CACHE(move) * cache) {
     MSV_SEND(self, aera);
 #elif defined(UNKNOWN_OPTIONAL)
     MSV_TRY_SEND(self, aera);
+#elif defined(UNKNOWN_WITH_DEFAULT)
+    MSV_SEND_OR(0, self, aera);
+#elif defined(UNKNOWN_REPLACED)
+    MSV_SET_METHOD(MSV_CLASS(Circle), aera, whole);
 #elif defined(UNKNOWN_AS_VALUE)
     msv_selector_name(MSV_SELECTOR_OF(aera));
 #elif defined(UNKNOWN_QUESTION)
