@@ -53,7 +53,7 @@ class Type(c.Structure):
 
 class Message(c.Structure):
     _fields_ = [("receiver", Address), ("selector", Address), ("arguments", c.POINTER(Address)), ("result", Address),
-                ("count", Size), ("running", Address)]
+                ("count", Size), ("running", Address), ("running_for", Address)]
 
 
 class Implementation(c.Structure):

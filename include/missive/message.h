@@ -12,7 +12,8 @@ typedef struct {
     void **arguments;          /* the address of each */
     void *result;              /* room for it; NULL for void */
     size_t count;              /* of the arguments; a sender's 0 is not checked */
-    const msv_method *running; /* for msv_pass_on */
+    const msv_method *running; /* this and the next are for msv_pass_on */
+    const void *running_for;
 } msv_message;
 
 /* Sends as MSV_SEND does. Refuses a wrong count, a NULL, and a selector that the receiver does not take. */

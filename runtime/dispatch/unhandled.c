@@ -38,6 +38,8 @@ __attribute__((cold, noreturn)) static void fail(const void *receiver, const msv
 }
 
 void msv_unhandled(void *receiver, const msv_selector *selector, const char *spelling, bool is_super) {
+    if (is_super && (selector == msv_reserved.receive || selector == msv_reserved.accepts))
+        return; /* with no next method, they decline */
     msv_unhandled_handler *handler = ACQUIRE(msv_current_unhandled_handler);
     if (!handler)
         fail(receiver, selector, spelling, is_super);

@@ -35,6 +35,7 @@ MSV_CALLS_METHODS __attribute__((noinline)) static void run_through_gate(const m
                                                                          const msv_message *message) {
     PIN(pin);
     if (LIKELY(msv_pin(method, &pin))) {
+        msv_announce_acquire(&method->code); /* the record may have a newer context than the sender saw */
         handler_of(method)(message, method->context);
         return;
     }
@@ -53,12 +54,14 @@ MSV_CALLS_METHODS __attribute__((used)) unsigned msv_take_call(msv_frame *frame,
             LIKELY(route->is_in_place) ? msv_in_frame(frame, route->offsets[0]) : gather(frame, route, &spares[i]);
     }
     bool is_in_memory = plan->result.manner == MSV_AS_REFERENCE;
-    msv_message message = {.receiver = (void *)frame->integers[plan->self_register],
+    void *receiver = (void *)frame->integers[plan->self_register];
+    msv_message message = {.receiver = receiver,
                            .selector = method->selector,
                            .arguments = arguments,
                            .result = plan->has_result ? &result : NULL,
                            .count = plan->count,
-                           .running = method};
+                           .running = method,
+                           .running_for = receiver};
     if (UNLIKELY(is_in_memory))
         message.result = clear_result_in_memory(frame, &plan->result);
 

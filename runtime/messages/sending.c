@@ -204,6 +204,9 @@ bool msv_pass_on(const msv_message *message) {
     const msv_method *running = message->running;
     if (!running || !running->owner || running->selector != message->selector)
         return msv_report("msv_pass_on needs the message that a handler of %s was given", message->selector->name);
+    if (message->receiver != message->running_for)
+        return msv_report("msv_pass_on cannot give %s to another receiver: use msv_send_message",
+                          message->selector->name);
     if (msv_is_chained(message->selector) || msv_deliver(message, running))
         return true;
     msv_report_unhandled(message, true);

@@ -40,12 +40,19 @@ static msv_demand plain_demand(msv_type_code type) {
     return demand;
 }
 
+static bool result_is_spelt_with(const msv_selector *selector, const char *words) {
+    return memmem(selector->spelling, strcspn(selector->spelling, ","), words, strlen(words)) != NULL;
+}
+
 static const char *doubt_about(const msv_selector *selector, int place) {
     msv_type_code type = msv_type_at(selector, place);
     msv_passing passing = selector->signature.passing[place];
     size_t size = type.parts.size;
     if (type.parts.kind == MSV_KIND_OTHER && size > MSV_VECTOR_SIZE)
         return "is wider than 16 bytes, so its registers depend on compiler options";
+    bool is_widest_complex = type.parts.kind == MSV_KIND_COMPLEX && size == 2 * sizeof(long double);
+    if (place == 0 && is_widest_complex && !result_is_spelt_with(selector, "long double"))
+        return "is not spelt as a complex long double, and may be a complex __float128";
     if (type.parts.kind != MSV_KIND_AGGREGATE || passing.start != MSV_STARTS_IN_MEMORY)
         return NULL;
     if (size > MSV_VECTOR_SIZE && size <= MSV_LARGEST_PROBED && size == 1U << passing.log_stack_alignment &&

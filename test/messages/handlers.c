@@ -23,6 +23,13 @@ static void add_one_to_argument(const msv_message *message, void *unused __attri
     msv_pass_on(message);
 }
 
+static void redirect(const msv_message *message, void *other) {
+    msv_message copy = *message;
+    copy.receiver = other;
+    EXPECT_REFUSED(msv_pass_on(&copy), "msv_pass_on cannot give twice to another receiver");
+    *(long *)message->result = -1;
+}
+
 static void give_context(const msv_message *message, void *context) { *(long *)message->result = *(long *)context; }
 
 static int live_contexts;
@@ -68,6 +75,10 @@ static void test_overriding(Child *child) {
     msv_set_unhandled_handler(note_unhandled);
     EXPECT_TRACE(EXPECT(MSV_SEND(child, unwritten, 4) == 0), "no unwritten");
     MSV_REMOVE_METHOD(MSV_CLASS(Child), unwritten);
+
+    msv_implementation redirecting = msv_handle(MSV_SELECTOR_OF(twice), redirect, MSV_CLASS(Thing), NULL);
+    msv_set_method(MSV_CLASS(Child), MSV_SELECTOR_OF(twice), redirecting);
+    EXPECT(MSV_SEND(child, twice, 4) == -1);
 
     EXPECT_REFUSED(msv_set_method(MSV_CLASS(Child), MSV_SELECTOR_OF(half), adding), "cannot be the method half");
     EXPECT_REFUSED(msv_handle(NULL, note, NULL, NULL).function, "msv_handle needs a selector and a handler");

@@ -27,6 +27,10 @@ EMPTY_CLASS(Child, Proxy);
 MSV_METHOD(Child, long, twice, long number) { return MSV_SUPER(twice, number) + 1; }
 MSV_METHOD(Child, long, declined, long number) { return MSV_SUPER(declined, number) + 1; }
 
+EMPTY_CLASS(Deferring, msv_object);
+MSV_METHOD(Deferring, bool, msv_receive, const msv_message *message) { return MSV_SUPER(msv_receive, message); }
+MSV_METHOD(Deferring, bool, msv_accepts, const msv_selector *selector) { return MSV_SUPER(msv_accepts, selector); }
+
 EMPTY_CLASS(Real, msv_object);
 MSV_METHOD(Real, long, twice, long number) { return -number; }
 
@@ -116,6 +120,11 @@ static void test_changes(void *proxy, void *real) {
     EXPECT_TRACE(MSV_SEND(real, declined, 1), "Real lacks declined");
 }
 
+static void test_deferring_to_nobody(void) {
+    Deferring deferring = {MSV_STATIC_HEADER(Deferring)};
+    EXPECT_TRACE(EXPECT(MSV_SEND_OR(-1, &deferring, twice, 1) == -1 && !MSV_RESPONDS(&deferring, twice)), "");
+}
+
 int main(void) {
     void *proxy = MSV_NEW(Proxy), *honest = MSV_NEW(Honest), *child = MSV_NEW(Child), *real = MSV_NEW(Real);
     msv_set_unhandled_handler(note_unhandled);
@@ -124,6 +133,7 @@ int main(void) {
         test_responding(proxy, honest);
         test_forwarding_comes_first(real, child);
         test_changes(proxy, real);
+        test_deferring_to_nobody();
     }
     msv_release(proxy);
     msv_release(honest);

@@ -1,5 +1,6 @@
 // While a class goes between a handler and msv_receive, every send gets one or the other, and never a destroyed context.
 // RUN: %each_build %t %s
+// RUN: %if sanitizers && !sanitized %{ %missive_cc -O1 -fsanitize=thread -pthread %s -o %t && %t %}
 #include "fixtures.h"
 
 MSV_SELECTOR(long, next, long);
