@@ -71,8 +71,12 @@
 /* Declares one of several functions of a name. It is for clang alone. */
 #define MSV_OVERLOAD(...) __VA_ARGS__ __attribute__((overloadable));
 
-/* The address of the next T in a va_list. */
-#define MSV_CONTENT_OF_BOX(T, list) __builtin_va_arg(list, struct { T content[1]; }).content
+/* Takes a T from a va_list. A small one is boxed, or it would be promoted. A box would change how a large one is aligned. */
+#define MSV_FIRST_BYTE_OF_NEXT(T, list)                                       \
+    ({                                                                        \
+        __auto_type msv_next = __builtin_va_arg(list, MSV_BOXED_IF_SMALL(T)); \
+        *(const unsigned char *)&msv_next;                                    \
+    })
 #define MSV_BOXED_IF_SMALL(T) __typeof__(*__builtin_choose_expr(sizeof(T) < 16, (struct { T content[1]; } *)0, (T *)0))
 
 /* sizeof(T), or 0 if T is incomplete, where sizeof would be an error. `sample` is a name that is free to declare. */

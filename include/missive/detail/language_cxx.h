@@ -46,7 +46,8 @@
     __VA_ARGS__;          \
     }
 
-#define MSV_CONTENT_OF_BOX(T, list) static_cast<const void *>(msv_address_of(va_arg(list, msv_box<T>)))
+#define MSV_FIRST_BYTE_OF_NEXT(T, list) \
+    *reinterpret_cast<const unsigned char *>(msv_address_of(va_arg(list, MSV_BOXED_IF_SMALL(T))))
 #define MSV_BOXED_IF_SMALL(T) msv_boxed_if_small<T>::type
 
 #define MSV_DECLARE_SAMPLE(T, sample)

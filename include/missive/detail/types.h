@@ -30,18 +30,15 @@
 #define MSV_ANY_PROCESSOR
 #endif
 
-/* The head of an msv_type_probe, and what it returns for one type. In a box, any type is passed as it is. */
+/* The head of an msv_type_probe, and what it returns for one type. */
 #define MSV_TYPE_PROBE(function)                                                        \
     __extension__ static inline MSV_ANY_PROCESSOR __attribute__((unused)) int function( \
         int msv_place __attribute__((unused)), va_list *msv_list)
-#if defined(__aarch64__)
-/* The byte says nothing here, and a box would be aligned in registers where its content is not. */
-#define MSV_TAKE_FIRST_BYTE(T) ((void)__builtin_va_arg(*msv_list, MSV_BOXED_IF_SMALL(T)), 0)
-#elif defined(__AVX__)
+#ifdef __AVX__
 /* No va_arg shows a wide vector's register, so a ninth bit says that there may be one. */
-#define MSV_TAKE_FIRST_BYTE(T) 256 + *(const unsigned char *)MSV_CONTENT_OF_BOX(T, *msv_list)
+#define MSV_TAKE_FIRST_BYTE(T) 256 + MSV_FIRST_BYTE_OF_NEXT(T, *msv_list)
 #else
-#define MSV_TAKE_FIRST_BYTE(T) *(const unsigned char *)MSV_CONTENT_OF_BOX(T, *msv_list)
+#define MSV_TAKE_FIRST_BYTE(T) MSV_FIRST_BYTE_OF_NEXT(T, *msv_list)
 #endif
 
 #endif

@@ -61,6 +61,9 @@ class Program:
         return self.structs[-1]
 
     def any_type(self) -> Type:
+        if self.random.random() < 0.05:
+            length = self.random.choice([2, 4, 10])
+            return Type(f"longs{length}", [(f".items[{item}]", "long") for item in range(length)])
         return self.new_struct() if self.random.random() < 0.4 else self.any_scalar()
 
     def literal(self, leaf: str) -> str:
