@@ -29,8 +29,8 @@ typedef struct msv_class_slot {
     struct msv_class_slot *sibling; /* among the slots that a change of its selector retires */
     uint16_t patience;              /* the lookups left until it is hot; 0 if it has an entry, or no use for one */
     msv_need need;
-    bool asked;     /* a lookup function had a say, so the answer is not a subclass's too */
-    bool unhandled; /* there is no method, no forwarder and no msv_receive */
+    bool asked;           /* a lookup function had a say, so the answer is not a subclass's too */
+    bool unhandled;       /* there is no method, no forwarder and no msv_receive */
     bool may_be_received; /* there is no method, but there is an msv_receive */
 } msv_class_slot;
 
@@ -170,14 +170,19 @@ void msv_admit(const void *receiver);
 /* search.c. `after` is the running method of a super send, and `site` has ways to refill; either may be NULL.
  * A target with no method has the receiver whose msv_receive should be offered the send, or NULL. */
 msv_target msv_reach(void *receiver, const msv_selector *selector, const msv_method *after, msv_site *site);
-msv_target msv_reach_and_pin(void *receiver, const msv_selector *selector,
-                             const msv_method *after); /* for the sender */
-void msv_count_lookup(msv_class_slot *slot);           /* that had to find the slot with no entry */
-msv_target msv_reach_instead(void *receiver, const msv_method *spent);
+void msv_count_lookup(msv_class_slot *slot); /* that had to find the slot with no entry */
 const msv_method *msv_method_for(const void *receiver, const msv_selector *selector, const msv_method *after);
 
-/* lookup.c */
-msv_target msv_look_up_at_gate(void *receiver, const msv_method *method); /* gives it or its successor, pinned */
+/* finders.c, locked. It unlocks meanwhile. */
+const msv_method *msv_ask(const msv_method *finder, const void *receiver, msv_class *cls, const msv_selector *selector,
+                          const msv_method *after, bool *cacheable);
+
+/* late.c. The targets are pinned for the sender. */
+void msv_note_ways_to(const msv_reading *reading, const msv_method *after); /* locked */
+msv_target msv_reach_and_pin(void *receiver, const msv_selector *selector, const msv_method *after);
+msv_target msv_look_up_at_gate(void *receiver, const msv_method *method); /* gives it or its successor */
+
+/* detours.c */
 typedef struct {
     bool (*traces)(const msv_class *cls); /* locked */
     bool (*deliver)(const msv_message *message);
@@ -193,6 +198,10 @@ typedef struct {
     bool is_traced;
 } msv_detour;
 const msv_method *msv_detour_for(const msv_selector *selector, msv_detour detour);
+
+/* detours.c. The first gives NULL unless the send is traced. The second gives a method to a target that has only a receiver. */
+const msv_method *msv_tracing_method(const void *receiver, const msv_selector *selector, msv_site *optional);
+msv_target msv_or_offer(msv_target reached, const msv_selector *selector, msv_detour detour);
 
 /* unhandled.c */
 extern msv_unhandled_handler *msv_current_unhandled_handler;

@@ -1,6 +1,7 @@
 // A protocol may have 32 selectors, for values and for classes, and no more.
 // RUN: %each_build %t %s
-// RUN: not %missive_cc -fsyntax-only -DONE_MORE %s 2>&1 | grep -m1 error: | grep 'Long requires more than 32 selectors'
+// RUN: not %missive_cc -fsyntax-only -DONE_MORE %s 2>%t.errors
+// RUN: grep -m1 error: %t.errors | grep 'Long requires more than 32 selectors'
 #include "fixtures.h"
 
 #define FOUR(f, prefix) f(prefix##0) f(prefix##1) f(prefix##2) f(prefix##3)

@@ -1,5 +1,5 @@
 /* The gate, through which a closure is entered if its context may have to go while its class lives on.
- * Such a method's code is a typed function of its selector's (selector.h), which pins the method, calls its body, and unpins it.
+ * Such a method's code is a typed function of its selector's (relay.h), which pins the method, calls its body, and unpins it.
  * runtime/classes/gates.c states the protocol. Nothing here is for programs to use. */
 #ifndef MISSIVE_DETAIL_GATE_H
 #define MISSIVE_DETAIL_GATE_H
