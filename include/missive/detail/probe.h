@@ -33,7 +33,7 @@ MSV_INLINE msv_key msv_key_of(const msv_declaration *declaration) {
 typedef struct {
     void *receiver;
     const msv_method *method;
-    bool is_found;
+    size_t is_found; /* a whole word, or an unoptimised send would call memset for the padding */
 } msv_outcome;
 
 MSV_INLINE msv_outcome msv_outcome_of(const void *receiver, const msv_method *method, bool is_found) {
