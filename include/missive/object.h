@@ -48,10 +48,10 @@ MSV_API bool msv_unlock(const void *object);
 #define MSV_LOCK_SCOPE(object) \
     const void *MSV_UNIQUE(msv_locked_) __attribute__((cleanup(msv_unlock_scope), unused)) = msv_lock_scope(object)
 
-/* A weak reference starts zeroed and may be moved but not copied. Store NULL in it before its storage goes. A load
- * gives a new reference to the target, or NULL once the target's last release has begun. */
+/* A weak reference starts zeroed and owns nothing, so it may be copied or just dropped. A load gives a new reference to the
+ * target, or NULL once the target's last release has begun. */
 typedef struct {
-    struct msv_weak_cell *cell;
+    void *handle;
 } msv_weak;
 MSV_API bool msv_weak_store(msv_weak *weak, void *object);
 MSV_API void *msv_weak_load(const msv_weak *weak);

@@ -46,14 +46,6 @@ static bool duplicate_string(void *place) {
     return copy || msv_report("out of memory");
 }
 
-static bool duplicate_weak(msv_weak *weak) {
-    void *target = msv_weak_load(weak);
-    *weak = (msv_weak){NULL};
-    bool stored = !target || msv_weak_store(weak, target);
-    msv_release(target);
-    return stored;
-}
-
 static bool take_shares(const msv_description *description, void *copy);
 
 static bool take_share(const msv_field *field, void *element) {
@@ -63,7 +55,7 @@ static bool take_share(const msv_field *field, void *element) {
     case MSV_ROLE_OWNED_STRING:
         return duplicate_string(element);
     case MSV_ROLE_WEAK:
-        return duplicate_weak(element);
+        return true;
     default:
         msv_retain(msv_load_pointer(element));
         return true;
