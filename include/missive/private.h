@@ -21,7 +21,7 @@
 
 /* A pointer to the private fields that Class has in this object, which is a `Class *` and not NULL. */
 #define MSV_PRIVATE(Class, object) \
-    ((msv_fields_of_##Class *)msv_at_offset(1 ? (object) : (Class *)0, msv_offset_of_##Class))
+    ((msv_fields_of_##Class *)msv_at_offset(MSV_EXACTLY(Class, object), msv_offset_of_##Class))
 
 #include "detail/private.h"
 

@@ -11,7 +11,8 @@ MSV_API msv_class *msv_class_of(const void *receiver);
 MSV_API bool msv_is_kind_of(const void *receiver, const msv_class *cls);
 
 /* The receiver as a `Class *`, or NULL if it is no kind of Class. */
-#define MSV_CAST(Class, receiver) ((Class *)msv_cast(receiver, MSV_CLASS(Class)))
+#define MSV_CAST(Class, receiver) \
+    (MSV_CHECK_RECEIVER(receiver), (Class *)msv_cast(MSV_CHECKED(receiver, true), MSV_CLASS(Class)))
 MSV_API void *msv_cast(const void *receiver, const msv_class *cls);
 
 MSV_API const char *msv_class_name(const msv_class *cls);

@@ -22,6 +22,14 @@
         MSV_TAG(MSV_RECORD_PRIVATE), __alignof__(Fields), MSV_CLASS(Class), sizeof(Fields), &msv_offset_of_##Class}; \
     MSV_REGISTER(msv_private_entry_##Class, msv_private_record_##Class)
 
+/* The object, which must be a `Class *` or a `void *`. */
+#ifdef __cplusplus
+#define MSV_EXACTLY(Class, object) (1 ? (object) : (Class *)0)
+#else
+#define MSV_EXACTLY(Class, object) \
+    ((void)_Generic((object), Class *: 0, const Class *: 0, void *: 0, const void *: 0), (object))
+#endif
+
 MSV_INLINE void *msv_at_offset(const void *object, msv_offset offset) {
     union {
         const void *given;
