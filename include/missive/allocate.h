@@ -8,7 +8,8 @@
  *     MSV_CLASS_METHOD(Node, void *, msv_allocate, size_t size, size_t alignment) { ... }
  *     MSV_CLASS_METHOD(Node, void, msv_deallocate, void *block, size_t size) { ... }
  * The size is more than the struct's, and the block need not be zeroed. NULL means that there is no memory. A block goes back to the
- * msv_deallocate that was in force when it was given. Every class inherits a pair that uses the process's heap. */
+ * msv_deallocate that was in force when it was given. Every class inherits a pair that uses the process's heap.
+ * A class that defines the first must define the second, even if that does nothing. */
 MSV_SELECTOR_(4, void *, msv_allocate, msv_allocate, size_t, size_t);
 MSV_SELECTOR_(5, void, msv_deallocate, msv_deallocate, void *, size_t);
 

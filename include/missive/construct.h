@@ -9,11 +9,12 @@
 
 #include "object.h"
 
-/* How far an object's initialisers have got. Only they write it. */
+/* The classes whose initialisers have succeeded for an object. An initialiser may be given NULL, and then nothing is recorded. */
+enum { MSV_SHALLOW_SUCCESSES = 8 };
 typedef struct {
     void *object;
-    const msv_class *succeeded; /* the class of the last one that did, or NULL */
-    const msv_class *failed;    /* the class of the first that has since, or NULL */
+    size_t count;
+    const msv_class *shallow[MSV_SHALLOW_SUCCESSES], **deep; /* the first few, and the rest */
 } msv_construction;
 
 /* MSV_INIT_SELECTOR(name, argument types...) is a selector that yields bool, and has an `msv_construction *` as one more
@@ -30,16 +31,18 @@ typedef struct {
 #define MSV_SELF_INIT(...) MSV_SEND(self, __VA_ARGS__, msv_progress)
 
 /* MSV_CREATE(Class, selector, arguments...) is an initialised instance with one reference, or NULL. */
-#define MSV_CREATE(Class, ...) ((Class *)MSV_CONSTRUCT(MSV_NEW_BLANK(Class), __VA_ARGS__))
+#define MSV_CREATE(Class, ...) ((Class *)MSV_CONSTRUCT_(MSV_UNIQUE(msv_making_), MSV_NEW_BLANK(Class), __VA_ARGS__))
 
 /* MSV_CONSTRUCT(object, selector, arguments...) takes over a new object, however it was made, or NULL. It yields the object if the
- * initialiser succeeds. Otherwise it yields NULL and ends the object, with the deallocs of only those classes that succeeded, or come
- * after the one that failed; and with none if no initialiser succeeded. Any other reference that is left then is to a bare msv_object. */
-#define MSV_CONSTRUCT(object, ...) MSV_CONSTRUCT_(MSV_UNIQUE(msv_making_), object, __VA_ARGS__)
+ * initialiser succeeds. Otherwise it yields NULL and ends the object, with the deallocs of only those classes that were initialised.
+ * Any other reference that is left then is to a bare msv_object. */
+#define MSV_CONSTRUCT(object, ...) \
+    (MSV_CHECK_RECEIVER(object), MSV_CONSTRUCT_(MSV_UNIQUE(msv_making_), MSV_CHECKED_FRESH(object), __VA_ARGS__))
 
 /* A class method that the runtime runs once, for the class that has it and not for its subclasses. It runs after those of the
  * class's parent and mixins, before the first instance of any kind of the class is made, and before the first send to one or to
- * such a class. Other threads wait for it, unless it is itself waiting for a class that they are initialising. */
+ * such a class. Other threads wait for it, unless it is itself waiting for a class that they are initialising.
+ * For a class that has or inherits a final method, it runs as the class is loaded. */
 MSV_SELECTOR_(6, void, msv_initialise, msv_initialise);
 
 #include "detail/construct.h"

@@ -6,10 +6,20 @@ msv_implementation msv_implement(const msv_method *function, msv_declaration *li
     return (msv_implementation){function, msv_declared_selector(like), context, destroy, {0}, NULL};
 }
 
+static msv_class *hooked_class(const msv_class *metaclass) {
+    return metaclass->object ? metaclass->object : MSV_CLASS(msv_object);
+}
+
+static void note_removal(msv_class *cls, const msv_selector *selector) {
+    if (msv_is_class_hook(selector))
+        msv_prepare_again(hooked_class(cls));
+    msv_changed(cls, selector);
+}
+
 /* Instances keep pointers to their deallocators, so a library that has had one stays mapped. */
 static void note_class_hook(const msv_method *method) {
     msv_has_class_hooks = true;
-    msv_class *cls = method->owner->object ? method->owner->object : MSV_CLASS(msv_object);
+    msv_class *cls = hooked_class(method->owner);
     msv_prepare_again(cls);
     if (method->selector == msv_reserved.initialise) {
         msv_changed(cls, NULL);
@@ -50,7 +60,7 @@ static bool install(msv_method *method, const msv_implementation *implementation
 }
 
 static void enter_to_set(const msv_selector *selector, msv_implementation *implementation) {
-    if (msv_is_class_hook(selector))
+    if (msv_is_class_hook(selector) && selector != msv_reserved.allocate)
         implementation->gate = NULL;
     if (implementation->context || implementation->destroy)
         msv_prepare_fence();
@@ -70,7 +80,7 @@ static bool remove_method(msv_class *cls, const msv_selector *selector) {
         return msv_refuse("the method %s of %s is final, and cannot be removed", selector->name, cls->name);
     for (; method; method = msv_definition(cls, selector))
         msv_rank(method, 0);
-    msv_changed(cls, selector);
+    note_removal(cls, selector);
     return true;
 }
 
@@ -119,7 +129,7 @@ bool msv_unwrap(msv_token token) {
     msv_method *wrapper = msv_find_wrapper(token.rank);
     if (wrapper) {
         msv_rank(wrapper, 0);
-        msv_changed(wrapper->owner, wrapper->selector);
+        note_removal(wrapper->owner, wrapper->selector);
     } else {
         msv_refuse("msv_unwrap was given a token whose wrapper is not in place");
     }

@@ -109,8 +109,23 @@ static size_t size_for(uint32_t flags) {
            (flags & MSV_METHOD_GATED ? sizeof(msv_gating) : 0);
 }
 
-/* This part of a record never changes, so a late sender may read it. */
-static msv_method *allocate(msv_class *cls, const binding *key, msv_code code, uint32_t flags) {
+msv_code (*msv_noting_stub)(const msv_selector *selector);
+
+/* A wrapper initialises nothing itself, and a method that was written in source notes its own success. */
+static bool must_be_noted(const binding *key) {
+    return msv_takes_construction(key->selector) && msv_noting_stub && !(key->flags & MSV_METHOD_WRAPPER) &&
+           MSV_TAG_KIND(key->origin->tag) == MSV_RECORD_FUNCTION;
+}
+
+/* This part of a record never changes, so a late sender may read it. `gate` may be NULL. */
+static msv_method *allocate(msv_class *cls, const binding *key, msv_code gate, uint32_t flags) {
+    msv_code body = key->origin->code;
+    if (UNLIKELY(must_be_noted(key))) {
+        flags |= MSV_METHOD_NOTED;
+        body = msv_noting_stub(key->selector);
+        if (!body)
+            return NULL;
+    }
     flags |= key->flags | MSV_METHOD_ALLOCATED | (key->lender ? MSV_METHOD_BORROWED : 0);
     if (flags & (MSV_METHOD_WRAPPER | MSV_METHOD_BORROWED | MSV_METHOD_GATED))
         flags |= MSV_METHOD_EXTRAS;
@@ -120,14 +135,15 @@ static msv_method *allocate(msv_class *cls, const binding *key, msv_code code, u
         return NULL;
     }
     made->origin = key->origin;
-    made->method = (msv_method){.flags = flags,
-                                .code = code,
-                                .content = msv_content_of_copy(key->origin, key->selector),
-                                .selector = key->selector,
-                                .owner = cls};
+    made->method =
+        (msv_method){.flags = flags,
+                     .code = gate ? gate : body,
+                     .content = flags & MSV_METHOD_NOTED ? 0 : msv_content_of_copy(key->origin, key->selector),
+                     .selector = key->selector,
+                     .owner = cls};
     if (flags & MSV_METHOD_EXTRAS) {
         memset(made->extras, 0, size_for(flags) - sizeof *made);
-        made->extras->gate.body = key->origin->code;
+        made->extras->gate.body = body;
         made->extras->lender = key->lender;
     }
     return &made->method;
@@ -147,7 +163,7 @@ static msv_method *give_context(msv_method *method, const binding *key, msv_dest
 }
 
 static msv_method *make_with_no_gate(msv_class *cls, const binding *key, msv_destructor *destroy) {
-    msv_method *method = allocate(cls, key, key->origin->code, destroy || key->shared ? MSV_METHOD_EXTRAS : 0);
+    msv_method *method = allocate(cls, key, NULL, destroy || key->shared ? MSV_METHOD_EXTRAS : 0);
     return method ? give_context(method, key, destroy) : NULL;
 }
 

@@ -24,7 +24,7 @@ static inline bool msv_is_chained(const msv_selector *selector) {
     return selector == msv_reserved.dealloc || selector == msv_reserved.cloned;
 }
 
-/* Whether it is for a class method that the runtime calls. Those have no gates. */
+/* Whether it is for a class method that the runtime calls. Only msv_allocate may have a gate. */
 static inline bool msv_is_class_hook(const msv_selector *selector) {
     return selector == msv_reserved.allocate || selector == msv_reserved.deallocate ||
            selector == msv_reserved.initialise;
@@ -52,10 +52,15 @@ struct msv_selector {
     uint32_t fast_entries; /* a bit for each entry that it has claimed */
     uint32_t final_methods;
     msv_key key;
-    bool is_companion; /* some guard has vouched for one of its methods */
-    bool reserved;     /* the runtime's own: lookup functions and forwarding never see it */
-    bool looked_up;    /* until it is, no change to it has anything to retire */
+    uint8_t declared_as; /* MSV_AS_INITIALISER, MSV_AS_ORDINARY or both; it may be read with no lock */
+    bool is_companion;   /* some guard has vouched for one of its methods */
+    bool reserved;       /* the runtime's own: lookup functions and forwarding never see it */
+    bool looked_up;      /* until it is, no change to it has anything to retire */
 };
+enum { MSV_AS_INITIALISER = 1, MSV_AS_ORDINARY = 2 };
+static inline bool msv_takes_construction(const msv_selector *selector) {
+    return RELAXED(selector->declared_as) == MSV_AS_INITIALISER;
+}
 msv_key msv_new_key(void);                                                          /* locked */
 size_t msv_key_count(void);                                                         /* locked */
 msv_selector *msv_intern_declaration(msv_declaration *declaration);                 /* locked */
@@ -241,7 +246,9 @@ static inline size_t msv_private_depth(const msv_class *cls) {
 /* initialisers.c, all locked */
 extern bool msv_has_class_hooks; /* some class has had an initialiser or an allocator */
 extern msv_link *msv_running_initialisers;
-void msv_initialise_class(msv_class *cls); /* may unlock meanwhile */
+void msv_initialise_class(msv_class *cls);    /* may unlock meanwhile */
+void msv_initialise_if_final(msv_class *cls); /* likewise; if it has or inherits a final method */
+msv_method *msv_empty_initialiser(void);
 
 /* Whether the answers of this class, or of the class whose metaclass it is, must not be cached yet. */
 static inline bool msv_is_initialising(const msv_class *cls) {
@@ -378,7 +385,8 @@ enum {
     MSV_METHOD_BORROWED = 0x100, /* a flag: it was saved from another class, where its super sends go on from */
     MSV_METHOD_KEEPER = 0x200,   /* a flag: it is never in force, and only keeps its context */
     MSV_METHOD_ANSWER = 0x400,   /* a flag: this gated record serves a lookup function */
-    MSV_METHOD_EXTRAS = 0x800    /* a flag: it has msv_method_extras */
+    MSV_METHOD_EXTRAS = 0x800,   /* a flag: it has msv_method_extras */
+    MSV_METHOD_NOTED = 0x1000    /* a flag: see messages/construction.c */
 };
 typedef struct {
     msv_node by_rank;          /* files the wrapper while it is in force */
@@ -478,6 +486,7 @@ typedef struct {
     const msv_slot *slot; /* in which the answer will be cached, if that exists yet */
     bool is_lasting;      /* it is the first answer to a question that will not be asked often */
 } msv_occasion;
+extern msv_code (*msv_noting_stub)(const msv_selector *selector); /* NULL in a program with no constructions */
 msv_method *msv_bind(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation,
                      uint32_t flags);
 msv_method *msv_bind_answer(msv_class *cls, const msv_selector *selector, const msv_implementation *implementation,

@@ -114,6 +114,26 @@ void msv_initialise_class(msv_class *cls) {
     }
 }
 
+/* A direct call of a final method never misses, so it cannot be left to start the initialiser. */
+void msv_initialise_if_final(msv_class *cls) {
+    const msv_class *ancestor = cls;
+    while (ancestor && !msv_has_finals(ancestor))
+        ancestor = ancestor->parent;
+    if (ancestor)
+        msv_initialise_class(cls);
+}
+
+MSV_FUNCTION(msv_class, void, initialise_nothing) {}
+
+msv_method *msv_empty_initialiser(void) {
+    msv_method *method = &msv_function_record_initialise_nothing.method;
+    if (!method->selector) {
+        method->selector = msv_reserved.initialise;
+        method->owner = MSV_CLASS(msv_class);
+    }
+    return method;
+}
+
 static void forget_other_threads(void) {
     EACH_NODE (node, msv_running_initialisers) {
         ITEM_OF(node, run)->awaited = NULL;

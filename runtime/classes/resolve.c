@@ -113,5 +113,7 @@ msv_method *msv_resolve(msv_class *cls, const msv_selector *selector, const msv_
     if (passed)
         return search(order_after_asking(cls, order, after, passed, cacheable), selector, true);
     msv_method *method = ahead_of_order(cls, selector, after);
+    if (!method && after && selector == msv_reserved.initialise)
+        return msv_empty_initialiser(); /* the parent's has run already */
     return method ? method : search(order, selector, true);
 }

@@ -32,6 +32,15 @@ const msv_selector *msv_next_named(const char *name, const msv_selector *previou
     return named(name, hash, previous ? previous->node.next : msv_bucket(&selectors, hash));
 }
 
+/* MSV_INIT_SELECTOR yields bool, and spells the last argument. */
+static uint8_t declared_as(const char *spelling, const msv_signature *signature) {
+    static const char ending[] = " msv_construction *";
+    msv_type_code result = {.code = signature->types[0]};
+    const char *last = strrchr(spelling, ',');
+    return result.parts.kind == MSV_KIND_BOOL && last && strcmp(last + 1, ending) == 0 ? MSV_AS_INITIALISER
+                                                                                       : MSV_AS_ORDINARY;
+}
+
 msv_selector *msv_intern_signature(const char *name, const char *spelling, const msv_signature *signature,
                                    msv_nuances nuances) {
     size_t hash = msv_hash_text(name);
@@ -41,6 +50,8 @@ msv_selector *msv_intern_signature(const char *name, const char *spelling, const
     if (selector) {
         selector->nuances.disputed |= nuances.disputed | (nuances.marked ^ selector->nuances.marked);
         selector->nuances.has_wide_vectors &= nuances.has_wide_vectors;
+        __atomic_store_n(&selector->declared_as, selector->declared_as | declared_as(spelling, signature),
+                         __ATOMIC_RELAXED);
         return selector;
     }
 
@@ -55,6 +66,7 @@ msv_selector *msv_intern_signature(const char *name, const char *spelling, const
                                .spelling = memcpy(text + name_size, spelling, spelling_size),
                                .signature = *signature,
                                .nuances = nuances,
+                               .declared_as = declared_as(spelling, signature),
                                .key = msv_new_key()};
     msv_table_add(&selectors, &selector->node, hash);
     return selector;

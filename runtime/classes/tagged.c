@@ -48,6 +48,8 @@ bool msv_set_tag_class(unsigned tag, msv_class *cls) {
     bool allowed = msv_usable(cls) && msv_settle(cls, NULL) && may_serve(tag, cls);
     if (allowed && *class_of_tag(tag) == &msv_no_class)
         PUBLISH(*class_of_tag(tag), cls);
+    if (allowed && msv_has_class_hooks)
+        msv_initialise_if_final(cls);
     msv_leave();
     return allowed;
 }

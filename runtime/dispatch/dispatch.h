@@ -118,9 +118,12 @@ bool msv_guard_vouches_for(const msv_method *method, const msv_selector *compani
 
 /* An accessor's word has the selector's key and the field's offset together, so a send need not match the entry's key. */
 static inline bool msv_needs_no_call(const msv_method *method) {
-    return msv_origin(method)->flags & (MSV_METHOD_ACCESSOR | MSV_METHOD_CONSTANT);
+    return msv_origin(method)->flags & (MSV_METHOD_ACCESSOR | MSV_METHOD_CONSTANT) &&
+           !(method->flags & MSV_METHOD_NOTED);
 }
-static inline bool msv_is_constant(const msv_method *method) { return msv_origin(method)->flags & MSV_METHOD_CONSTANT; }
+static inline bool msv_is_constant(const msv_method *method) {
+    return msv_origin(method)->flags & MSV_METHOD_CONSTANT && msv_needs_no_call(method);
+}
 static inline uint64_t msv_accessor_of(const msv_method *method) {
     uint64_t offset = msv_is_constant(method) ? 0 : msv_record_of(method)->shortcut;
     if (offset >= MSV_PRIVATE_SHORTCUT)

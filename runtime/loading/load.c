@@ -136,6 +136,20 @@ bool msv_load_records(msv_image *image) {
     return !msv_has_private_fields || msv_check_static_objects(image);
 }
 
+static void initialise_classes_in(const msv_image *image) {
+    EACH_RECORD(const msv_class_record, record, image, MSV_RECORD_CLASS)
+    msv_initialise_if_final(record->cls);
+    EACH_RECORD(const msv_method_record, record, image, MSV_RECORD_METHOD)
+    if (record->method.selector == msv_reserved.initialise)
+        msv_initialise_if_final(record->self_class);
+}
+
+/* Any class in source may have a static instance, which the optimiser may have left no trace of. */
+void msv_initialise_final_classes(const msv_image *image) {
+    if (msv_has_class_hooks && msv_final_methods)
+        initialise_classes_in(image);
+}
+
 static void check_version(unsigned version, const char *file) {
     if (version != MSV_ABI_VERSION)
         msv_fatal(MSV_OTHER_ABI, file, version, MSV_ABI_VERSION);
@@ -187,6 +201,8 @@ void msv_load(unsigned abi_version, const char *file, void *const *begin, void *
             ITEM_OF(node, msv_image)->came_with_program = true;
     }
     bool done = msv_load_records(image);
+    if (done)
+        msv_initialise_final_classes(image);
     msv_leave_and_collect();
     if (!done)
         msv_fatal("cannot load %s", msv_name_of(image));

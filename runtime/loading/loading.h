@@ -32,6 +32,7 @@ void msv_remove_image(msv_image *image);        /* may unlock meanwhile, and lea
 
 /* static_objects.c, locked. Refuses an image that has a static instance of a class with private fields. */
 bool msv_check_static_objects(const msv_image *newest);
+void msv_initialise_final_classes(const msv_image *image); /* may unlock meanwhile */
 
 /* claims.c, all locked */
 bool msv_claim_fast_entry(msv_declaration *declaration);

@@ -120,6 +120,7 @@ static msv_version *accept_image(const msv_image *image, const msv_library *libr
         version->handle = handle;
         version->descriptor = descriptor;
         version->unmaps_when_idle = library->flags & MSV_UNMAP_WHEN_IDLE;
+        msv_initialise_final_classes(&version->image);
         msv_leave_and_collect();
         return version;
     }

@@ -44,7 +44,8 @@ MSV_CALLS_METHODS __attribute__((noinline)) static void run_through_gate(const m
         msv_call(target, message);
 }
 
-MSV_CALLS_METHODS __attribute__((used)) unsigned msv_take_call(msv_frame *frame, const msv_method *method) {
+MSV_CALLS_METHODS __attribute__((always_inline)) static inline unsigned run_handler(msv_frame *frame,
+                                                                                    const msv_method *method) {
     const msv_plan *plan = ((const handling *)msv_origin(method))->plan;
     void *arguments[MSV_MAX_ARGUMENTS];
     room spares[MSV_MAX_ARGUMENTS], result = {{0}};
@@ -73,6 +74,27 @@ MSV_CALLS_METHODS __attribute__((used)) unsigned msv_take_call(msv_frame *frame,
     if (plan->has_result && LIKELY(!is_in_memory))
         msv_put(frame, &plan->result, &result);
     return plan->x87_results;
+}
+
+/* Of the records that may be noted, only a handler's has a selector. A function's gate has been passed already. */
+MSV_CALLS_METHODS __attribute__((noinline)) static unsigned run_and_note(msv_frame *frame, const msv_method *method) {
+    const msv_plan *plan = ACQUIRE(method->selector->plan);
+    const msv_method *origin = msv_origin(method);
+    msv_construction *progress;
+    uint8_t result[MSV_WORD_SIZE];
+    msv_get(frame, &plan->arguments[plan->count - 1], &progress);
+    if (origin->selector)
+        run_handler(frame, method);
+    else
+        msv_call_from_frame(frame, origin->code, plan);
+    msv_get(frame, &plan->result, result);
+    if (msv_takes_construction(method->selector))
+        msv_note_outcome(progress, method->owner, result[0]);
+    return plan->x87_results;
+}
+
+MSV_CALLS_METHODS __attribute__((used)) unsigned msv_take_call(msv_frame *frame, const msv_method *method) {
+    return UNLIKELY(method->flags & MSV_METHOD_NOTED) ? run_and_note(frame, method) : run_handler(frame, method);
 }
 
 msv_method *msv_make_handling(const msv_selector *selector, msv_handler *handler) {

@@ -43,7 +43,7 @@ void *msv_clone(void *prototype) {
     if (!clone)
         return NULL;
     if (owned && !owned->copy(clone)) {
-        msv_abandon(clone, NULL, NULL);
+        msv_abandon(clone);
         return NULL;
     }
     msv_run_cloned(clone);

@@ -82,27 +82,11 @@ static inline const msv_method *chained_method(msv_object *object, const msv_sel
     return UNLIKELY(reading.version == MSV_VERSION_RETIRED) ? chained_slowly(object, selector, after) : reading.method;
 }
 
-/* Locked. */
-static bool comes_after(msv_class *isa, const msv_class *earlier, const msv_class *cls) {
-    msv_order order = msv_order_of(isa);
-    return msv_skip_past(&order, earlier) && msv_skip_past(&order, cls);
-}
-
-/* A class with no initialiser counts as initialised once those after it are. One that has succeeded may come before the one that
- * failed, if that used MSV_SELF_INIT. */
-static bool was_initialised(msv_object *object, const msv_class *cls, const msv_construction *progress) {
-    msv_enter();
-    bool was = cls == progress->succeeded || comes_after(object->isa, progress->succeeded, cls) ||
-               comes_after(object->isa, progress->failed, cls);
-    msv_leave();
-    return was;
-}
-
 /* Each method stays pinned until the next one is, since its record says where the chain goes on. `only` may be NULL. */
 MSV_CALLS_METHODS __attribute__((noinline)) static void finish_gated_chain(msv_object *object,
                                                                            const msv_selector *selector,
                                                                            const msv_method *last_run,
-                                                                           const msv_construction *only) {
+                                                                           const msv_class_filter *only) {
     PIN(pin);
     for (;;) {
         const msv_method *method = chained_method(object, selector, last_run);
@@ -113,7 +97,7 @@ MSV_CALLS_METHODS __attribute__((noinline)) static void finish_gated_chain(msv_o
             continue;
         msv_unpin(&pin);
         pin = next_pin;
-        if (!only || was_initialised(object, method->owner, only))
+        if (!only || only->passes(method->owner, only->progress))
             ((msv_signature_dealloc *)msv_body_of(method))(object, method);
         last_run = method;
     }
@@ -286,8 +270,7 @@ static void leave_as_bare_object(msv_object *object) {
     msv_release(object);
 }
 
-void msv_abandon(void *fresh, const msv_class *succeeded, const msv_class *failed) {
-    msv_object *object = fresh;
+void msv_abandon_partly(msv_object *object, const msv_class_filter *initialised) {
     if (!MSV_IS_POINTER(object) || msv_is_immortal(object))
         return;
     if (__atomic_fetch_or(&object->count, MSV_COUNT_DYING, __ATOMIC_ACQ_REL) & MSV_COUNT_WEAK) {
@@ -295,8 +278,8 @@ void msv_abandon(void *fresh, const msv_class *succeeded, const msv_class *faile
         msv_clear_weak(object);
         msv_leave();
     }
-    if (succeeded)
-        finish_gated_chain(object, msv_reserved.dealloc, NULL, &(msv_construction){object, succeeded, failed});
+    if (initialised)
+        finish_gated_chain(object, msv_reserved.dealloc, NULL, initialised);
     const msv_field_hooks *owned = ACQUIRE(msv_owned_fields);
     if (owned)
         owned->release(object);
@@ -307,3 +290,5 @@ void msv_abandon(void *fresh, const msv_class *succeeded, const msv_class *faile
     else
         leave_as_bare_object(object);
 }
+
+void msv_abandon(void *object) { msv_abandon_partly(object, NULL); }

@@ -72,6 +72,11 @@ extern const msv_field_hooks *msv_owned_fields;
 void msv_let_go_of_class(msv_class *cls); /* a created one */
 void msv_run_cloned(msv_object *clone);
 bool msv_try_retain(msv_object *object);
+typedef struct {
+    bool (*passes)(msv_class *cls, const msv_construction *progress);
+    const msv_construction *progress;
+} msv_class_filter;
+void msv_abandon_partly(msv_object *object, const msv_class_filter *initialised); /* with NULL, no dealloc runs */
 
 /* weak.c, all locked */
 void msv_clear_weak(msv_object *object);

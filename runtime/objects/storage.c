@@ -26,6 +26,19 @@ static bool has_own_allocator(msv_class *cls) {
                MSV_CLASS(msv_class);
 }
 
+/* The heap cannot take back what it did not give. A wrapper of msv_allocate is taken to pass on. */
+static bool can_give_back(msv_class *cls) {
+    if (!msv_has_class_hooks)
+        return true;
+    msv_class *metaclass = msv_nearest_metaclass(cls);
+    const msv_method *allocator = msv_first_definition(msv_order_of(metaclass), msv_reserved.allocate);
+    if (allocator->owner == MSV_CLASS(msv_class) ||
+        msv_first_method(metaclass, msv_reserved.deallocate)->owner != MSV_CLASS(msv_class))
+        return true;
+    return msv_refuse("%s has msv_allocate but no msv_deallocate; define an empty one if nothing is to be given back",
+                      cls->name);
+}
+
 static size_t alignment_of(const msv_class *cls) {
     size_t alignment = cls->instance_alignment > MSV_MALLOC_ALIGNMENT ? cls->instance_alignment : MSV_MALLOC_ALIGNMENT;
     const msv_layout *layout = cls->state->layout;
@@ -70,7 +83,7 @@ uint8_t msv_choose_storage(msv_class *cls) {
     bool is_usable = msv_usable(cls);
     if (is_usable && msv_has_class_hooks)
         msv_initialise_class(cls);
-    if (is_usable && msv_settle(cls, NULL))
+    if (is_usable && can_give_back(msv_visible(cls)) && msv_settle(cls, NULL))
         storage = storage_for(cls);
     if (is_usable && !msv_is_initialising(cls))
         PUBLISH(cls->storage, storage);
@@ -139,7 +152,8 @@ MSV_CALLS_METHODS static msv_object *take_from_allocator(msv_class *cls, msv_pre
     const msv_method *allocator = class_method(asked, msv_reserved.allocate, msv_fast_entry_msv_allocate);
     const msv_method *deallocator = class_method(asked, msv_reserved.deallocate, msv_fast_entry_msv_deallocate);
     size_t size = block_size(preamble);
-    void *block = ((msv_signature_msv_allocate *)msv_body_of(allocator))(asked, allocator, size, alignment);
+    msv_announce_acquire(&allocator->code);
+    void *block = ((msv_signature_msv_allocate *)RELAXED(allocator->code))(asked, allocator, size, alignment);
     if (!block)
         return NULL;
     check_alignment(block, alignment, cls);
@@ -190,7 +204,8 @@ MSV_CALLS_METHODS void *msv_make_from_allocator(msv_class *cls, size_t size, siz
     const msv_method *deallocator = ACQUIRE(fast[msv_fast_entry_msv_deallocate]);
     if (UNLIKELY(!allocator || !deallocator || deallocator->flags & MSV_METHOD_ALLOCATED))
         return msv_make(cls, size, NULL);
-    void *block = ((msv_signature_msv_allocate *)allocator->code)(cls, allocator, lead + size, MSV_MALLOC_ALIGNMENT);
+    void *block =
+        ((msv_signature_msv_allocate *)RELAXED(allocator->code))(cls, allocator, lead + size, MSV_MALLOC_ALIGNMENT);
     if (!block)
         return NULL;
     check_alignment(block, MSV_MALLOC_ALIGNMENT, cls);

@@ -73,7 +73,7 @@ static void check_failures(void) {
         MSV_CREATE(Leaf, init_named, BY_THROWING, "name");
         EXPECT(false);
     } catch (int) {
-        EXPECT(trace_was("~base ", true));
+        EXPECT(trace_was("~quiet ~base ", true));
     }
 #endif
 }
@@ -121,7 +121,83 @@ static void check_callers_storage(void) {
     EXPECT_TRACE(msv_release(MSV_CONSTRUCT(msv_init(&placed, MSV_CLASS(Placed)), init_base, NOWHERE)), "~placed ");
 }
 
+EMPTY_CLASS(Extra, msv_object);
+EMPTY_CLASS(Both, Quiet);
+MSV_MIXINS(Both, Extra);
+MSV_INIT_SELECTOR(init_extra);
+MSV_INIT_SELECTOR(init_both, bool, int);
+MSV_INIT_METHOD(Extra, init_extra) { return true; }
+MSV_METHOD(Extra, void, dealloc) { trace("~extra "); }
+MSV_INIT_METHOD(Both, init_both, bool with_extra, int failure) {
+    return (!with_extra || MSV_SUPER_INIT(init_extra)) && MSV_SUPER_INIT(init_base, failure) && false;
+}
+
+static void check_mixins(void) {
+    EXPECT_TRACE(EXPECT(!MSV_CREATE(Both, init_both, true, IN_BASE)), "~extra ");
+    EXPECT_TRACE(EXPECT(!MSV_CREATE(Both, init_both, false, NOWHERE)), "~quiet ~base ");
+    EXPECT_TRACE(EXPECT(!MSV_CREATE(Both, init_both, true, NOWHERE)), "~extra ~quiet ~base ");
+}
+
+/* Some of its arguments travel on the stack. */
+MSV_INIT_SELECTOR(init_wide, long, long, long, long, long, long, long, double);
+MSV_FUNCTION(msv_object, bool, level, long a, long b, long c, long d, long e, long failing, long depth, double half,
+             msv_construction *progress) {
+    EXPECT(a == 1 && b == 2 && c == 3 && d == 4 && e == 5 && half == 0.5);
+    return (depth == 0 || MSV_SUPER(init_wide, a, b, c, d, e, failing, depth - 1, half, progress)) && depth != failing;
+}
+static void handle_level(const msv_message *message, void *context) {
+    (void)context;
+    *(bool *)message->result = *(long *)message->arguments[5] != 0;
+}
+static int deallocs;
+MSV_FUNCTION(msv_object, void, count_dealloc) { deallocs++; }
+static void forget(void *context) { (void)context; }
+
+/* A handler at the root, and then functions with and without gates. */
+static void check_initialisers_set_at_run_time(void) {
+    enum { LEVELS = MSV_SHALLOW_SUCCESSES + 4 };
+    const msv_selector *selector = MSV_SELECTOR_OF(init_wide);
+    msv_class *cls = MSV_CLASS(msv_object);
+    for (int i = 0; i < LEVELS; i++) {
+        char name[] = {'L', (char)('a' + i), '\0'};
+        cls = msv_class_create(name, cls, 0);
+        EXPECT(MSV_SET_METHOD(cls, dealloc, count_dealloc));
+        if (i == 0)
+            EXPECT(msv_set_method(cls, selector, msv_handle(selector, handle_level, NULL, NULL)));
+        else
+            EXPECT(msv_set_method(cls, selector, MSV_CLOSURE(init_wide, level, NULL, i % 2 ? forget : NULL)));
+    }
+    for (int failing = 0; failing <= LEVELS; failing++) {
+        deallocs = 0;
+        void *object = MSV_CONSTRUCT(msv_new(cls), init_wide, 1, 2, 3, 4, 5, failing, LEVELS - 1, 0.5);
+        EXPECT((object != NULL) == (failing == LEVELS));
+        msv_release(object);
+        EXPECT(deallocs == failing);
+    }
+    void *object = msv_new(cls);
+    EXPECT(MSV_SEND(object, init_wide, 1, 2, 3, 4, 5, LEVELS, LEVELS - 1, 0.5, NULL));
+    msv_release(object);
+}
+
+MSV_FUNCTION(Extra, bool, just_succeed, msv_construction *progress __attribute__((unused))) { return true; }
+
+static void check_constant_replacement(void) {
+    EXPECT(MSV_SET_METHOD(MSV_CLASS(Extra), init_extra, just_succeed));
+    for (int i = 0; i < 3; i++)
+        EXPECT_TRACE(EXPECT(!MSV_CREATE(Both, init_both, true, IN_BASE)), "~extra ");
+}
+
+static void check_with_no_construction(void) {
+    Middle *middle = MSV_NEW(Middle);
+    EXPECT(MSV_SEND(middle, init_named, NOWHERE, "bound", NULL));
+    EXPECT_TRACE(msv_release(middle), "~bound ~quiet ~base ");
+}
+
 int main(void) {
+    check_mixins();
+    check_initialisers_set_at_run_time();
+    check_constant_replacement();
+    check_with_no_construction();
     check_failures();
     check_wrappers();
     check_what_has_escaped();

@@ -2,12 +2,15 @@
 #ifndef MISSIVE_DETAIL_CONSTRUCT_H
 #define MISSIVE_DETAIL_CONSTRUCT_H
 
+MSV_API void msv_note_deep_success(msv_construction *progress, const msv_class *cls) __attribute__((cold));
+MSV_API void msv_end_construction_slowly(msv_construction *progress) __attribute__((cold));
+
 MSV_INLINE bool msv_note_outcome(msv_construction *progress, const msv_class *cls, bool succeeded) {
-    if (MSV_LIKELY(succeeded)) {
-        progress->succeeded = cls;
-        progress->failed = NULL;
-    } else if (!progress->failed) {
-        progress->failed = cls;
+    if (MSV_LIKELY(succeeded && progress)) {
+        if (MSV_LIKELY(progress->count < MSV_SHALLOW_SUCCESSES))
+            progress->shallow[progress->count++] = cls;
+        else
+            msv_note_deep_success(progress, cls);
     }
     return succeeded;
 }
@@ -26,9 +29,9 @@ MSV_INLINE bool msv_note_outcome(msv_construction *progress, const msv_class *cl
 // clang-format on
 
 /* The object stays with the construction until it has succeeded, so an exception ends it too. */
-MSV_INLINE void msv_end_construction(const msv_construction *progress) {
-    if (__builtin_expect(progress->object != NULL, 0))
-        msv_abandon(progress->object, progress->succeeded, progress->failed);
+MSV_INLINE void msv_end_construction(msv_construction *progress) {
+    if (__builtin_expect(progress->object || progress->count > MSV_SHALLOW_SUCCESSES, 0))
+        msv_end_construction_slowly(progress);
 }
 MSV_INLINE void *msv_take_constructed(msv_construction *progress) {
     void *object = progress->object;
@@ -37,8 +40,17 @@ MSV_INLINE void *msv_take_constructed(msv_construction *progress) {
 }
 #define MSV_CONSTRUCT_(progress, fresh, ...)                                                                \
     __extension__({                                                                                         \
-        msv_construction progress __attribute__((cleanup(msv_end_construction))) = {fresh, NULL, NULL};     \
+        void *MSV_JOIN(progress, _object) = fresh;                                                          \
+        msv_construction progress __attribute__((cleanup(msv_end_construction)));                           \
+        progress.object = MSV_JOIN(progress, _object);                                                      \
+        progress.count = 0;                                                                                 \
         MSV_SEND(progress.object, __VA_ARGS__, &progress) ? msv_take_constructed(&progress) : (void *)NULL; \
     })
+
+#ifdef __cplusplus
+#define MSV_CHECKED_FRESH(object) const_cast<void *>(MSV_CHECKED(object, false))
+#else
+#define MSV_CHECKED_FRESH(object) object
+#endif
 
 #endif

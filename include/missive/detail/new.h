@@ -43,7 +43,7 @@ MSV_INLINE void *msv_end_birth(msv_birth birth) {
 }
 
 /* Ends an object that could not be initialised. construct.h says what the classes are. */
-MSV_API void msv_abandon(void *object, const msv_class *succeeded, const msv_class *failed) __attribute__((cold));
+MSV_API void msv_abandon(void *object) __attribute__((cold));
 
 // clang-format off
 #ifdef __cplusplus
@@ -53,7 +53,7 @@ inline void *operator new(size_t size, msv_birth birth) noexcept {
 }
 inline void operator delete(void *storage, msv_birth birth) noexcept { /* after a throw */
     msv_object header = MSV_HEADER(birth.isa, birth.count);
-    msv_abandon(__builtin_memcpy(storage, &header, sizeof header), NULL, NULL);
+    msv_abandon(__builtin_memcpy(storage, &header, sizeof header));
 }
 }
 
