@@ -69,6 +69,8 @@ void use(Circle *self, MSV_CACHE(move) * cache) {
     msv_selector_name(MSV_SELECTOR_OF(aera));
 #elif defined(UNKNOWN_QUESTION)
     (void)MSV_RESPONDS(self, aera);
+#elif defined(UNKNOWN_INITIALISER)
+    (void)MSV_CREATE(Circle, aera, 1);
 #elif defined(ADDRESS_OF_POINTER)
     MSV_SEND(&self, area);
 #elif defined(STRING_AS_RECEIVER)
