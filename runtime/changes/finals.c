@@ -26,7 +26,7 @@ static bool finals_of_line_hold(msv_class *cls, const msv_class *line, const msv
 
 /* A mixin has no final methods, but an object that is mixed in brings its class, which may. */
 static bool finals_of_mixins_hold(msv_class *cls, const msv_class *user, const msv_selector *selector) {
-    EACH_MIXIN(branch, user) {
+    EACH_MIXIN (branch, user) {
         bool hold = msv_is_an_instances(branch->to) ? finals_of_line_hold(cls, branch->to, selector)
                                                     : finals_of_mixins_hold(cls, branch->to, selector);
         if (!hold)

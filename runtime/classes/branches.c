@@ -14,9 +14,9 @@ msv_branch *msv_find_branch(const msv_class *cls, const msv_class *to, msv_branc
 }
 
 msv_branch *msv_prototype_branch(const msv_class *cls) {
-    EACH_MIXIN(branch, cls)
-    if (branch->is_prototype)
-        return branch;
+    EACH_MIXIN (branch, cls)
+        if (branch->is_prototype)
+            return branch;
     return NULL;
 }
 

@@ -63,9 +63,9 @@ static bool push_if_lacking(msv_ascent *ascent, msv_class *cls) {
 static bool push_an_elder(msv_ascent *ascent, const msv_class *cls) {
     if (push_if_lacking(ascent, cls->parent))
         return true;
-    EACH_MIXIN(branch, cls)
-    if (push_if_lacking(ascent, branch->to))
-        return true;
+    EACH_MIXIN (branch, cls)
+        if (push_if_lacking(ascent, branch->to))
+            return true;
     return false;
 }
 

@@ -42,9 +42,9 @@ static const msv_method *pending_initialiser(const msv_class *cls) {
 }
 
 static bool has_initialised_elders(const msv_class *cls) {
-    EACH_MIXIN(branch, cls)
-    if (!(branch->to->progress & MSV_INITIALISED))
-        return false;
+    EACH_MIXIN (branch, cls)
+        if (!(branch->to->progress & MSV_INITIALISED))
+            return false;
     return !cls->parent || cls->parent->progress & MSV_INITIALISED;
 }
 

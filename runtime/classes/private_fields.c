@@ -138,17 +138,17 @@ static bool place_own_fields(msv_class *cls, msv_layout *layout, const msv_layou
 static bool fill_layout(msv_class *cls, msv_layout *layout, const msv_layout *model) {
     if (!add_parts_of(layout, cls->parent, cls))
         return false;
-    EACH_MIXIN(branch, cls)
-    if (!add_parts_of(layout, branch->to, cls))
-        return false;
+    EACH_MIXIN (branch, cls)
+        if (!add_parts_of(layout, branch->to, cls))
+            return false;
     return !record_of(cls) || place_own_fields(cls, layout, model);
 }
 
 /* Its parent and mixins are settled. */
 static bool settle_one(msv_class *cls, const msv_layout *model) {
     size_t most_parts = cls->parent ? count_parts(cls->parent->state->layout) + (record_of(cls) != NULL) : 0;
-    EACH_MIXIN(branch, cls)
-    most_parts += count_parts(branch->to->state->layout);
+    EACH_MIXIN (branch, cls)
+        most_parts += count_parts(branch->to->state->layout);
     if (cls->parent && most_parts) {
         msv_layout *layout = msv_malloc(sizeof *layout + most_parts * sizeof(msv_part));
         if (!layout)

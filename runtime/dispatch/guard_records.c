@@ -42,9 +42,9 @@ static bool has_same_terms(const msv_guard *guard, const msv_guard_record *recor
 }
 
 static msv_guard *find_guard(const msv_guard_record *record, size_t index) {
-    EACH_GUARD_FOR(guard, methods_of(record)[index].content)
-    if (has_same_terms(guard, record))
-        return guard;
+    EACH_GUARD_FOR (guard, methods_of(record)[index].content)
+        if (has_same_terms(guard, record))
+            return guard;
     return NULL;
 }
 

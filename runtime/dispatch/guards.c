@@ -37,13 +37,13 @@ static void fill_guard(msv_class *cls, msv_class_slot *slot, const msv_guard *gu
 }
 
 void msv_fill_guards(msv_class *cls, msv_class_slot *slot) {
-    EACH_GUARD_FOR(guard, slot->shown.method->content)
-    if (companions_hold(cls, guard))
-        fill_guard(cls, slot, guard);
+    EACH_GUARD_FOR (guard, slot->shown.method->content)
+        if (companions_hold(cls, guard))
+            fill_guard(cls, slot, guard);
 }
 
 void msv_clear_near_guards(msv_class *cls, const msv_method *method) {
-    EACH_GUARD_FOR(guard, method->content) {
+    EACH_GUARD_FOR (guard, method->content) {
         msv_guard_number *near = near_place(cls, guard);
         if (near && *near == guard->number)
             PUBLISH(*near, MSV_VACATED);
@@ -51,9 +51,9 @@ void msv_clear_near_guards(msv_class *cls, const msv_method *method) {
 }
 
 bool msv_guard_vouches_for(const msv_method *method, const msv_selector *companion) {
-    EACH_GUARD_FOR(guard, method->content)
-    for (size_t i = 0; i < guard->companion_count; i++)
-        if (guard->companions[i].selector == companion)
-            return true;
+    EACH_GUARD_FOR (guard, method->content)
+        for (size_t i = 0; i < guard->companion_count; i++)
+            if (guard->companions[i].selector == companion)
+                return true;
     return false;
 }

@@ -130,18 +130,18 @@ static bool load_record(msv_image *image, void *record, unsigned kind) {
 
 bool msv_load_records(msv_image *image) {
     for (size_t step = 0; step < sizeof load_order / sizeof *load_order; step++)
-        EACH_RECORD(void, record, image, load_order[step])
-    if (!load_record(image, record, load_order[step]))
-        return false;
+        EACH_RECORD (void, record, image, load_order[step])
+            if (!load_record(image, record, load_order[step]))
+                return false;
     return !msv_has_private_fields || msv_check_static_objects(image);
 }
 
 static void initialise_classes_in(const msv_image *image) {
-    EACH_RECORD(const msv_class_record, record, image, MSV_RECORD_CLASS)
-    msv_initialise_if_final(record->cls);
-    EACH_RECORD(const msv_method_record, record, image, MSV_RECORD_METHOD)
-    if (record->method.selector == msv_reserved.initialise)
-        msv_initialise_if_final(record->self_class);
+    EACH_RECORD (const msv_class_record, record, image, MSV_RECORD_CLASS)
+        msv_initialise_if_final(record->cls);
+    EACH_RECORD (const msv_method_record, record, image, MSV_RECORD_METHOD)
+        if (record->method.selector == msv_reserved.initialise)
+            msv_initialise_if_final(record->self_class);
 }
 
 /* Any class in source may have a static instance, which the optimiser may have left no trace of. */
@@ -164,9 +164,9 @@ unsigned msv_abi_version_of(const msv_image *image) {
 
 /* Only a library that is loaded with the program can have had its variables copied. */
 static void check_for_copied_classes(const msv_image *image) {
-    EACH_RECORD(const msv_class_record, record, image, MSV_RECORD_CLASS)
-    if (!(record->cls->flags & MSV_CLASS_PRIVATE))
-        msv_check_for_copy_of(record->cls, image->path);
+    EACH_RECORD (const msv_class_record, record, image, MSV_RECORD_CLASS)
+        if (!(record->cls->flags & MSV_CLASS_PRIVATE))
+            msv_check_for_copy_of(record->cls, image->path);
 }
 
 void msv_load(unsigned abi_version, const char *file, void *const *begin, void *const *end) {

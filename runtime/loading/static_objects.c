@@ -6,9 +6,9 @@
 static msv_class *class_at(const void *address) {
     const msv_image *image = msv_image_of(address);
     if (image)
-        EACH_RECORD(const msv_class_record, record, image, MSV_RECORD_CLASS)
-    if (record->cls == address)
-        return record->cls;
+        EACH_RECORD (const msv_class_record, record, image, MSV_RECORD_CLASS)
+            if (record->cls == address)
+                return record->cls;
     return NULL;
 }
 

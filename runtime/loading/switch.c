@@ -5,12 +5,12 @@
 #include "loading.h"
 
 /* What a version has for other images' classes. */
-#define EACH_FOREIGN_METHOD(each, image)                    \
-    EACH_RECORD(msv_method, each, image, MSV_RECORD_METHOD) \
-    if (!msv_image_contains(image, msv_record_of(each)->self_class))
-#define EACH_FOREIGN_MIXIN(record, i, image)                               \
-    EACH_RECORD(const msv_mixins_record, record, image, MSV_RECORD_MIXINS) \
-    for (size_t i = 0; i < record->count && !msv_image_contains(image, record->cls); i++)
+#define EACH_FOREIGN_METHOD(each, image)                     \
+    EACH_RECORD (msv_method, each, image, MSV_RECORD_METHOD) \
+        if (!msv_image_contains(image, msv_record_of(each)->self_class))
+#define EACH_FOREIGN_MIXIN(record, i, image)                                \
+    EACH_RECORD (const msv_mixins_record, record, image, MSV_RECORD_MIXINS) \
+        for (size_t i = 0; i < record->count && !msv_image_contains(image, record->cls); i++)
 
 static const msv_image no_image;
 static const msv_image *image_of(const msv_version *version) { return version ? &version->image : &no_image; }
@@ -22,9 +22,9 @@ typedef struct {
 } attempt;
 
 static bool mixes_in(const msv_image *image, const msv_class *cls, const msv_class *mixin) {
-    EACH_FOREIGN_MIXIN(record, i, image)
-    if (record->cls == cls && record->mixins[i] == mixin)
-        return true;
+    EACH_FOREIGN_MIXIN (record, i, image)
+        if (record->cls == cls && record->mixins[i] == mixin)
+            return true;
     return false;
 }
 
@@ -39,7 +39,7 @@ static bool lift_old_methods(attempt *change) {
     if (!change->old_ranks)
         return msv_refuse_memory();
     uint64_t *rank = change->old_ranks;
-    EACH_FOREIGN_METHOD(method, change->old) {
+    EACH_FOREIGN_METHOD (method, change->old) {
         *rank++ = method->rank;
         msv_rank(method, 0);
     }
@@ -47,10 +47,10 @@ static bool lift_old_methods(attempt *change) {
 }
 
 static bool add_new_methods(attempt *change) {
-    EACH_FOREIGN_METHOD(method, change->next)
-    if (!msv_load_method(change->next, method))
-        return false;
-    EACH_FOREIGN_MIXIN(record, i, change->next) {
+    EACH_FOREIGN_METHOD (method, change->next)
+        if (!msv_load_method(change->next, method))
+            return false;
+    EACH_FOREIGN_MIXIN (record, i, change->next) {
         if (!is_only_in(change->next, change->old, record->cls, record->mixins[i]))
             continue;
         if (!msv_mix_in(record->cls, record->mixins[i]))
@@ -61,17 +61,17 @@ static bool add_new_methods(attempt *change) {
 }
 
 static void undo(attempt *change) {
-    EACH_FOREIGN_MIXIN(record, i, change->next)
-    if (change->mixins_added > 0 && is_only_in(change->next, change->old, record->cls, record->mixins[i])) {
-        msv_mix_out(record->cls, record->mixins[i]);
-        change->mixins_added--;
-    }
-    EACH_FOREIGN_METHOD(method, change->next)
-    if (method->rank)
-        msv_rank(method, 0);
+    EACH_FOREIGN_MIXIN (record, i, change->next)
+        if (change->mixins_added > 0 && is_only_in(change->next, change->old, record->cls, record->mixins[i])) {
+            msv_mix_out(record->cls, record->mixins[i]);
+            change->mixins_added--;
+        }
+    EACH_FOREIGN_METHOD (method, change->next)
+        if (method->rank)
+            msv_rank(method, 0);
     const uint64_t *rank = change->old_ranks;
-    EACH_FOREIGN_METHOD(method, change->old)
-    msv_rank(method, *rank++);
+    EACH_FOREIGN_METHOD (method, change->old)
+        msv_rank(method, *rank++);
 }
 
 static bool make_attempt(msv_version *old, msv_version *next, bool is_trial) {
@@ -90,7 +90,7 @@ bool msv_try_switch(msv_version *old, msv_version *next) { return make_attempt(o
 /* ---- What cannot be refused ---- */
 
 static void switch_conformances(const msv_image *image, bool in_force) {
-    EACH_RECORD(msv_conformance, record, image, MSV_RECORD_CONFORMANCE) {
+    EACH_RECORD (msv_conformance, record, image, MSV_RECORD_CONFORMANCE) {
         msv_offer_conformance(record, in_force);
         if (!record->cls || msv_image_contains(image, record->cls))
             continue;
@@ -108,11 +108,11 @@ static void withdraw_written_method(msv_method *method) {
 }
 
 static void withdraw_records(const msv_image *old, const msv_image *next) {
-    EACH_FOREIGN_METHOD(method, old)
-    withdraw_written_method(method);
-    EACH_FOREIGN_MIXIN(record, i, old)
-    if (is_only_in(old, next, record->cls, record->mixins[i]))
-        msv_mix_out(record->cls, record->mixins[i]);
+    EACH_FOREIGN_METHOD (method, old)
+        withdraw_written_method(method);
+    EACH_FOREIGN_MIXIN (record, i, old)
+        if (is_only_in(old, next, record->cls, record->mixins[i]))
+            msv_mix_out(record->cls, record->mixins[i]);
     switch_conformances(old, false);
 }
 
@@ -154,9 +154,9 @@ bool msv_withdraw_leftovers(msv_version *version) {
     const msv_image *image = &version->image;
     msv_release_classes(version);
     if (image->is_referred_to) {
-        EACH_FOREIGN_METHOD(method, image)
-        if (method->rank)
-            withdraw_written_method(method);
+        EACH_FOREIGN_METHOD (method, image)
+            if (method->rank)
+                withdraw_written_method(method);
         withdraw_methods_set_at_run_time(msv_allocated_retired, image);
         withdraw_methods_set_at_run_time(msv_reclaimable, image);
         withdraw_methods_set_at_run_time(msv_allocated_in_force, image);

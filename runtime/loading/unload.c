@@ -66,11 +66,11 @@ static void unload_mixins(const msv_mixins_record *record) {
 
 /* Claims are granted in order, so a library that was refused has the first few. */
 static void yield_claims(msv_image *image) {
-    EACH_RECORD(const msv_declaration, declaration, image, MSV_RECORD_SELECTOR)
-    if (image->claims > 0) {
-        image->claims--;
-        msv_yield_fast_entry(declaration);
-    }
+    EACH_RECORD (const msv_declaration, declaration, image, MSV_RECORD_SELECTOR)
+        if (image->claims > 0) {
+            image->claims--;
+            msv_yield_fast_entry(declaration);
+        }
 }
 
 /* Later classes go first, since they tend to inherit from earlier ones. */
@@ -81,19 +81,19 @@ static void unload_classes(const msv_image *image) {
 }
 
 static void unload_records(msv_image *image) {
-    EACH_RECORD(msv_conformance, record, image, MSV_RECORD_CONFORMANCE)
-    msv_remove_conformance(record);
-    EACH_RECORD(msv_description, record, image, MSV_RECORD_DESCRIPTION)
-    record->unload(record);
+    EACH_RECORD (msv_conformance, record, image, MSV_RECORD_CONFORMANCE)
+        msv_remove_conformance(record);
+    EACH_RECORD (msv_description, record, image, MSV_RECORD_DESCRIPTION)
+        record->unload(record);
     if (image->state == MSV_IMAGE_PLAIN) /* switch.c has seen to any other's */
-        EACH_RECORD(const msv_mixins_record, record, image, MSV_RECORD_MIXINS)
-    unload_mixins(record);
+        EACH_RECORD (const msv_mixins_record, record, image, MSV_RECORD_MIXINS)
+            unload_mixins(record);
     uint64_t start = msv_next_serial();
-    EACH_RECORD(msv_method, method, image, MSV_RECORD_METHOD)
-    unload_method(image, method, start);
+    EACH_RECORD (msv_method, method, image, MSV_RECORD_METHOD)
+        unload_method(image, method, start);
     unload_classes(image);
-    EACH_RECORD(msv_guard_record, record, image, MSV_RECORD_GUARD)
-    msv_forget_guard(record);
+    EACH_RECORD (msv_guard_record, record, image, MSV_RECORD_GUARD)
+        msv_forget_guard(record);
     yield_claims(image);
 }
 

@@ -77,17 +77,17 @@ static int compare_classes(const void *a, const void *b) {
 
 static msv_version *new_version(const msv_image *image) {
     size_t most_classes = 0;
-    EACH_RECORD(const msv_class_record, record, image, MSV_RECORD_CLASS)
-    most_classes++;
+    EACH_RECORD (const msv_class_record, record, image, MSV_RECORD_CLASS)
+        most_classes++;
     msv_version *version =
         msv_malloc(sizeof *version + most_classes * sizeof(msv_reloadable) + strlen(image->path) + 1);
     if (!version)
         return NULL;
     *version = (msv_version){.image = *image};
     version->image.path = memcpy(version->classes + most_classes, image->path, strlen(image->path) + 1);
-    EACH_RECORD(const msv_class_record, record, image, MSV_RECORD_CLASS)
-    if (msv_image_contains(image, record->cls))
-        version->classes[version->class_count++] = (msv_reloadable){record, &version->image, NULL};
+    EACH_RECORD (const msv_class_record, record, image, MSV_RECORD_CLASS)
+        if (msv_image_contains(image, record->cls))
+            version->classes[version->class_count++] = (msv_reloadable){record, &version->image, NULL};
     qsort(version->classes, version->class_count, sizeof *version->classes, compare_classes);
     return version;
 }

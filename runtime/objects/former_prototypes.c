@@ -24,22 +24,22 @@ static size_t hash_of_both(const msv_class *heir, const msv_class *cls) {
 }
 
 static hold *first_hold_on(const msv_class *cls) {
-    EACH_HOLD(each, by_class, msv_hash_address(cls), each->cls == cls)
-    return each;
+    EACH_HOLD (each, by_class, msv_hash_address(cls), each->cls == cls)
+        return each;
     return NULL;
 }
 
 static hold *first_hold_of(const msv_class *heir) {
-    EACH_HOLD(each, by_heir, msv_hash_address(heir), each->heir == heir)
-    return each;
+    EACH_HOLD (each, by_heir, msv_hash_address(heir), each->heir == heir)
+        return each;
     return NULL;
 }
 
 static bool add_hold(msv_class *heir, msv_class *cls) {
     if (heir == cls)
         return true;
-    EACH_HOLD(each, by_both, hash_of_both(heir, cls), each->heir == heir && each->cls == cls)
-    return true;
+    EACH_HOLD (each, by_both, hash_of_both(heir, cls), each->heir == heir && each->cls == cls)
+        return true;
     hold *added = msv_malloc(sizeof *added);
     if (!added)
         return false;
@@ -53,7 +53,7 @@ static bool add_hold(msv_class *heir, msv_class *cls) {
 /* Adding may reorder the table, so the holders are listed first. */
 static bool add_hold_for_holders(const msv_class *held, msv_class *cls) {
     msv_class *holders = NULL;
-    EACH_HOLD(each, by_class, msv_hash_address(held), each->cls == held) {
+    EACH_HOLD (each, by_class, msv_hash_address(held), each->cls == held) {
         each->heir->state->next_descendant = holders;
         holders = each->heir;
     }
@@ -83,9 +83,9 @@ static void free_if_unneeded(msv_class *first) {
     for (msv_class *pending = add_if_unneeded(NULL, first, NULL); pending;) {
         msv_class *cls = pending;
         pending = add_if_unneeded(cls->state->next_descendant, cls->parent, cls);
-        EACH_MIXIN(branch, cls)
-        if (branch->to != cls->parent)
-            pending = add_if_unneeded(pending, branch->to, cls);
+        EACH_MIXIN (branch, cls)
+            if (branch->to != cls->parent)
+                pending = add_if_unneeded(pending, branch->to, cls);
         if (cls->object)
             msv_free_hidden_class(cls);
         else
@@ -154,7 +154,7 @@ void msv_end_class(msv_class *cls) {
     if (UNLIKELY(by_heir.count))
         msv_pass_holds_on(cls);
     cls->progress |= MSV_ENDED;
-    EACH_MIXIN(branch, cls) {
+    EACH_MIXIN (branch, cls) {
         let_go_of(branch->to, cls);
         release_object_of(branch->to);
     }

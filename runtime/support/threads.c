@@ -33,8 +33,8 @@ _Thread_local uint64_t *msv_next_pin = NEVER_FREE;
 
 /* Its pins stay, since a coroutine that it left may go on in another thread. */
 static void vacate(msv_thread *thread) {
-    EACH_WORD(scope, thread, MSV_SCOPES)
-    msv_give_back(scope);
+    EACH_WORD (scope, thread, MSV_SCOPES)
+        msv_give_back(scope);
     PUBLISH(thread->weak_cell, NULL);
     thread->is_taken = false;
 }
@@ -116,8 +116,8 @@ uint64_t *msv_find_word(msv_ring_kind kind) {
 size_t msv_count_own_words(msv_ring_kind kind, uint64_t value) {
     size_t count = 0;
     if (current)
-        EACH_WORD(word, current, kind)
-    count += RELAXED(*word) == value;
+        EACH_WORD (word, current, kind)
+            count += RELAXED(*word) == value;
     return count;
 }
 
@@ -179,7 +179,7 @@ bool msv_take_census(msv_census *census, msv_ring_kind kind) {
     if (!census->words)
         return false;
     for (const msv_thread *thread = msv_threads; thread; thread = thread->next)
-        EACH_WORD(word, thread, kind) {
+        EACH_WORD (word, thread, kind) {
             uint64_t value = ACQUIRE(*word) & ~MSV_HANDED_OVER;
             msv_announce_acquire(word);
             if (value && (!census->count || census->words[census->count - 1] != value))
