@@ -46,6 +46,18 @@ def print_layout(layout: Layout, timings: Mapping[Entry, Timing]) -> dict[Conten
     return means
 
 
+def print_operations(
+    grid: Mapping[str, Sequence[Entry]], timings: Mapping[Entry, Timing], columns: Mapping[str, str]
+) -> None:
+    """A row for each operation, and a column for each contender's name. Ratios are over the row's first."""
+    rows = []
+    for title, row in grid.items():
+        times = {entry.contender.name: timings[entry].nanoseconds for entry in row}
+        first = next(iter(times.values()), 0)
+        rows.append([title, *(time_and_ratio(times[name], first) if name in times else "" for name in columns)])
+    print_table(["Operation", *columns.values()], rows)
+
+
 def print_footnote(timings: Mapping[Entry, Timing]) -> None:
     checksums = {entry.workload.name: timing.checksum for entry, timing in timings.items()}
     spreads = [timing.spread for timing in timings.values()]

@@ -1,8 +1,8 @@
 """What a library's users pay for construction, private fields and casts, with its classes in a shared library."""
 
+from driver.comparison import print_operations
 from driver.contenders import Layout
 from driver.session import Session
-from driver.tables import print_table, time_and_ratio
 from driver.workload import WORKLOADS, Entry, Workload
 
 WORKLOAD_NAMES = ["authoring"]
@@ -41,9 +41,4 @@ def run(session: Session) -> None:
     print("## A library's classes\n")
     print("Nanoseconds each, and in brackets the time over the row's first. Plain C++ has its fields in the header, "
           "so they cannot change; with pimpl, each class's are behind a pointer.\n")
-    rows = []
-    for title, row in grid.items():
-        times = {entry.contender.name: timings[entry].nanoseconds for entry in row}
-        first = next(iter(times.values()), 0)
-        rows.append([title, *(time_and_ratio(times[name], first) if name in times else "" for name in COLUMNS)])
-    print_table(["Operation", *COLUMNS.values()], rows)
+    print_operations(grid, timings, COLUMNS)

@@ -1,5 +1,6 @@
 """The object model: its operations beside the peers that have them and their floors, and each kind of warm send."""
 
+from driver.comparison import print_operations
 from driver.contenders import Layout
 from driver.session import Session
 from driver.tables import print_table, time_and_ratio
@@ -35,12 +36,7 @@ def compare_with_peers(session: Session) -> None:
     print("## Objects\n")
     print("Nanoseconds each, and in brackets the time over the row's first. The second thread only sleeps. The floor "
           "is a bare `malloc` and `free`, or two bare additions or swaps, atomic if there are two threads.\n")
-    rows = []
-    for title, row in grid.items():
-        times = {entry.contender.name: timings[entry].nanoseconds for entry in row}
-        first = next(iter(times.values()), 0)
-        rows.append([title, *(time_and_ratio(times[name], first) if name in times else "" for name in COLUMNS)])
-    print_table(["Operation", *COLUMNS.values()], rows)
+    print_operations(grid, timings, COLUMNS)
 
 
 def compare_sends(session: Session) -> None:
