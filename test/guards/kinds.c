@@ -47,8 +47,11 @@ NOINLINE long depth_of(void *object) { return MSV_SEND(object, depth); }
 /* The second time, the guards have been filled. */
 #define EXPECT_TWICE(condition) EXPECT((condition) && (condition))
 
+/* A super send's key is an address. If that collides with another key, the table grows only once the send has proved hot. */
 static void expect_no_calls(Bottom *bottom) {
 #ifdef INLINES
+    for (int i = 0; i < 1000; i++)
+        EXPECT(depth_of(bottom) == 112 && takes_bonus(bottom));
     msv_method *depth = &record_for(MSV_CLASS(Top), MSV_SELECTOR_OF(depth))->method;
     msv_method *bonus = &record_for(MSV_CLASS(Top), MSV_SELECTOR_OF(bonus))->method;
     msv_code depth_code = depth->code, bonus_code = bonus->code;
