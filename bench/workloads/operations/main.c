@@ -39,7 +39,7 @@ static long use_class_once(msv_class *cls) {
  * that it does make. */
 #define CALL_IF(test, total) \
     ((test) ? ((msv_signature_quick *)QUICK_METHOD->code)(cell, QUICK_METHOD, total) : MSV_SEND(cell, quick, total))
-#define QUICK_METHOD cell->base.isa->fast[msv_fast_entry_quick]
+#define QUICK_METHOD cell->base.isa->fast[MSV_RESERVED_FAST_ENTRIES] /* the first that users may have */
 
 #define OPERATION(name, title, steps_in_5_ms, ...)                                \
     MSV_CALLS_METHODS __attribute__((aligned(64))) static long name(long steps) { \
