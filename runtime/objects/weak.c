@@ -24,8 +24,9 @@ static weak_cell *blocks[INDEX_BITS]; /* each has the indices whose highest set 
 static uintptr_t next_index = FIRST_INDEX;
 static weak_cell *spares;
 
+/* The store is an exchange because qemu, unlike AArch64 hardware, lets a load-acquire pass an earlier store-release. */
 #define LOAD_IN_ORDER(place) __atomic_load_n(&(place), __ATOMIC_SEQ_CST)
-#define STORE_IN_ORDER(place, value) __atomic_store_n(&(place), value, __ATOMIC_SEQ_CST)
+#define STORE_IN_ORDER(place, value) (void)__atomic_exchange_n(&(place), value, __ATOMIC_SEQ_CST)
 
 static unsigned block_of(uint32_t index) { return INDEX_BITS - 1 - __builtin_clz(index); }
 
