@@ -28,6 +28,11 @@ MSV_INLINE bool msv_note_outcome(msv_construction *progress, const msv_class *cl
     static inline MSV_BODY(body, Class, bool, __VA_ARGS__ __attribute__((unused)))
 // clang-format on
 
+MSV_INLINE void msv_begin_construction(msv_construction *progress, void *object) {
+    progress->object = object;
+    progress->count = 0;
+}
+
 /* The object stays with the construction until it has succeeded, so an exception ends it too. */
 MSV_INLINE void msv_end_construction(msv_construction *progress) {
     if (__builtin_expect(progress->object || progress->count > MSV_SHALLOW_SUCCESSES, 0))
@@ -42,8 +47,7 @@ MSV_INLINE void *msv_take_constructed(msv_construction *progress) {
     __extension__({                                                                                         \
         void *MSV_JOIN(progress, _object) = fresh;                                                          \
         msv_construction progress __attribute__((cleanup(msv_end_construction)));                           \
-        progress.object = MSV_JOIN(progress, _object);                                                      \
-        progress.count = 0;                                                                                 \
+        msv_begin_construction(&progress, MSV_JOIN(progress, _object));                                     \
         MSV_SEND(progress.object, __VA_ARGS__, &progress) ? msv_take_constructed(&progress) : (void *)NULL; \
     })
 
