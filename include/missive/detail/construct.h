@@ -43,12 +43,13 @@ MSV_INLINE void *msv_take_constructed(msv_construction *progress) {
     progress->object = NULL;
     return object;
 }
-#define MSV_CONSTRUCT_(progress, fresh, ...)                                                                \
-    __extension__({                                                                                         \
-        void *MSV_JOIN(progress, _object) = fresh;                                                          \
-        msv_construction progress __attribute__((cleanup(msv_end_construction)));                           \
-        msv_begin_construction(&progress, MSV_JOIN(progress, _object));                                     \
-        MSV_SEND(progress.object, __VA_ARGS__, &progress) ? msv_take_constructed(&progress) : (void *)NULL; \
+#define MSV_CONSTRUCT_(progress, fresh, ...)                                                     \
+    __extension__({                                                                              \
+        void *MSV_JOIN(progress, _object) = fresh;                                               \
+        msv_construction progress __attribute__((cleanup(msv_end_construction)));                \
+        msv_begin_construction(&progress, MSV_JOIN(progress, _object));                          \
+        bool MSV_JOIN(progress, _succeeded) = MSV_SEND(progress.object, __VA_ARGS__, &progress); \
+        MSV_JOIN(progress, _succeeded) ? msv_take_constructed(&progress) : (void *)NULL;         \
     })
 
 #ifdef __cplusplus
