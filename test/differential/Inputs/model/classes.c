@@ -102,7 +102,7 @@ bool msv_set_parent(msv_class *cls, msv_class *parent) {
     msv_class *old = cls->parent;
     if (parent == old)
         return true;
-    if (depends_on(parent, cls) || (parent->final && !cls->object) || !has_fields_of(cls, parent))
+    if (!old || depends_on(parent, cls) || (parent->final && !cls->object) || !has_fields_of(cls, parent))
         return false;
     for (const msv_class *ancestor = old; ancestor; ancestor = ancestor->parent)
         if (has_finals(ancestor) && !inherits(parent, ancestor))
