@@ -179,12 +179,16 @@ static const char *why_not(program *p, LLVMValueRef call, LLVMValueRef generic) 
     return spend(p, generic) ? NULL : "its copies have used their code budget";
 }
 
+bool may_be_generic(LLVMValueRef callee) {
+    bool is_ours =
+        starts_with(name_of(callee), MSV_NAME_PREFIX) && !starts_with(name_of(callee), MSV_NAME_DEFAULT_PREFIX);
+    return !is_ours && !LLVMGetIntrinsicID(callee);
+}
+
 static bool is_due(const specialiser *work, LLVMValueRef call, LLVMValueRef callee) {
-    if (!callee || LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee) || LLVMGetIntrinsicID(callee) ||
+    if (!callee || LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(callee) || !may_be_generic(callee) ||
         has_attribute(function_of(call), "optnone"))
         return false;
-    if (starts_with(name_of(callee), MSV_NAME_PREFIX) && !starts_with(name_of(callee), MSV_NAME_DEFAULT_PREFIX))
-        return false; /* the runtime and the headers' helpers take tables too */
     return work->timing != BEFORE_LINK || LLVMGetLinkage(callee) == LLVMInternalLinkage;
 }
 

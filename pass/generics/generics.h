@@ -12,6 +12,7 @@ typedef enum {
     AFTER_INLINER
 } generic_timing;
 void specialise_generics(program *, generic_timing);
+bool may_be_generic(LLVMValueRef callee); /* the runtime and the headers' helpers take tables too */
 
 /* thin.c */
 bool offer_generics(program *); /* says whether there are any */
