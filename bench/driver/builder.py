@@ -84,17 +84,17 @@ def build_binary(entry: Entry, output: Path, sources: Sequence[Path], flags: Com
     with TemporaryDirectory(dir=output.parent) as scratch:
         objects = [Path(scratch, f"{index}-{source.stem}.o") for index, source in enumerate(sources)]
         commands: list[Command] = []
-        includes: list[str | Path] = [f"-I{BENCH}"]
-        if contender.precompiles and entry.workload.header:
+        compile_file = [*compiler, f"-I{BENCH}", "-c"]
+        header = entry.workload.header if contender.precompiles else None
+        precompiled = Path(scratch, "header.pch")
+        if header:
             *dialect, language = contender.language
-            precompiled = Path(scratch, "header.pch")
             header_options = [*dialect, f"{language}-header", "-Wno-pragma-once-outside-header"]
-            commands.append([*compiler, *includes, "-c", *header_options, entry.workload.header, "-o", precompiled])
-            includes += ["-include-pch", precompiled]
-        commands += [
-            [*compiler, *includes, "-c", *contender.language, source, "-o", object_file]
-            for source, object_file in zip(sources, objects)
-        ]
+            commands.append([*compile_file, *header_options, header, "-o", precompiled])
+        for source, object_file in zip(sources, objects):
+            uses_header = header and source.is_relative_to(header.parent)
+            include: list[str | Path] = ["-include-pch", precompiled] if uses_header else []
+            commands.append([*compile_file, *include, *contender.language, source, "-o", object_file])
         commands.append([*compiler, *objects, *link_flags, *contender.libraries_in(entry.layout), "-o", output])
         return sum(map(processor_seconds, commands))
 
