@@ -22,24 +22,26 @@ static bool finals_hold_for(msv_class *cls, const msv_class *ancestor, const msv
     return true;
 }
 
-static bool finals_of_line_hold(msv_class *cls, const msv_class *line, const msv_selector *selector);
-
-/* A mixin has no final methods, but an object that is mixed in brings its class, which may. */
-static bool finals_of_mixins_hold(msv_class *cls, const msv_class *user, const msv_selector *selector) {
+/* An object that is mixed in brings its classes. It may leave again, so it must bring no final method that cls does not inherit. */
+static bool borrows_no_finals(msv_class *cls, const msv_class *user) {
     EACH_MIXIN (branch, user) {
-        bool hold = msv_is_an_instances(branch->to) ? finals_of_line_hold(cls, branch->to, selector)
-                                                    : finals_of_mixins_hold(cls, branch->to, selector);
-        if (!hold)
-            return false;
+        bool is_object = msv_is_an_instances(branch->to);
+        for (const msv_class *each = branch->to; each; each = is_object ? each->parent : NULL) {
+            if (msv_has_finals(each) && !msv_inherits(cls, each))
+                return msv_refuse("%s has final methods, so %s %s could have them only by inheriting from it",
+                                  each->name, msv_describe(cls), cls->name);
+            if (!borrows_no_finals(cls, each))
+                return false;
+        }
     }
     return true;
 }
 
-static bool finals_of_line_hold(msv_class *cls, const msv_class *line, const msv_selector *selector) {
-    for (const msv_class *ancestor = line; ancestor; ancestor = ancestor->parent) {
+static bool finals_hold_in(msv_class *cls, const msv_selector *selector) {
+    for (const msv_class *ancestor = cls; ancestor; ancestor = ancestor->parent) {
         if (msv_has_finals(ancestor) && !finals_hold_for(cls, ancestor, selector))
             return false;
-        if (msv_objects_are_mixins && !finals_of_mixins_hold(cls, ancestor, selector))
+        if (msv_objects_are_mixins && !borrows_no_finals(cls, ancestor))
             return false;
     }
     return true;
@@ -51,7 +53,7 @@ bool msv_finals_hold(msv_class *cls, const msv_selector *selector) {
     if (!(selector ? selector->final_methods : msv_final_methods))
         return true;
     EACH_LISTED (each, msv_affected(cls))
-        if (!finals_of_line_hold(each, each, selector))
+        if (!finals_hold_in(each, selector))
             return false;
     return true;
 }

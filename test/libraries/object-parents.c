@@ -132,13 +132,23 @@ static void check_prototypes(void) {
     EXPECT_TRACE(msv_release(named), "name ~3 ~2 ~1 ");
 }
 
+/* A direct call of a borrowed final method would outlast the borrowing, and pass by the borrower's lookup function. */
 static void check_finals(void) {
     void *firm = make(MSV_CLASS(Firm), 1), *thing = make(MSV_CLASS(Thing), 2);
-    EXPECT(MSV_SET_OWN_METHOD(thing, oddity, zero));
-    EXPECT_REFUSED(msv_set_prototype(thing, firm), "oddity of Firm is final");
-    EXPECT(MSV_REMOVE_OWN_METHOD(thing, oddity) && msv_set_prototype(thing, firm) && MSV_SEND(thing, oddity) == 8);
-    EXPECT_REFUSED(MSV_SET_OWN_METHOD(thing, oddity, zero), "oddity of Firm is final");
-    EXPECT_TRACE((msv_release(firm), msv_release(thing)), "~2 ~1 ");
+    EXPECT_REFUSED(msv_set_prototype(thing, firm), "Firm has final methods");
+    EXPECT_REFUSED(msv_add_mixin(MSV_CLASS(Odd), msv_own_class(firm)), "Firm has final methods");
+    EXPECT(!MSV_CAST(Firm, thing) && msv_set_prototype(firm, thing) && MSV_SEND(firm, oddity) == 8);
+    EXPECT_TRACE((msv_release(thing), msv_release(firm)), "~1 ~2 ");
+}
+
+/* Nor may the prototype's class gain any later. */
+static void check_later_finals(void) {
+    msv_class *moving = msv_class_create("Moving", MSV_CLASS(Thing), 0);
+    void *prototype = make(moving, 1), *thing = make(MSV_CLASS(Thing), 2);
+    EXPECT(msv_set_prototype(thing, prototype));
+    EXPECT_REFUSED(msv_set_parent(moving, MSV_CLASS(Firm)), "Firm has final methods");
+    EXPECT_TRACE((msv_release(prototype), msv_release(thing)), "~2 ~1 ");
+    EXPECT(msv_class_dispose(moving));
 }
 
 /* Each has been the other's prototype, and neither keeps the other for good. */
@@ -154,6 +164,7 @@ static void check_all(void) {
     check_mixins();
     check_prototypes();
     check_finals();
+    check_later_finals();
     check_swapped_roles();
 }
 

@@ -25,6 +25,8 @@ bool has_finals(const msv_class *cls) {
 }
 
 static bool reaches_finals(msv_class *cls, const msv_class *ancestor, const msv_selector *selector) {
+    if (!inherits(cls, ancestor))
+        return false;
     order list = order_of(cls);
     for (const model_method *method = ancestor->methods; method; method = method->older)
         if (method->final && (!selector || method->selector == selector) &&
