@@ -151,6 +151,18 @@ static void check_later_finals(void) {
     EXPECT(msv_class_dispose(moving));
 }
 
+/* The taker may gain them in the same move. */
+static void check_shared_finals(void) {
+    msv_class *moving = msv_class_create("Moving", MSV_CLASS(Thing), 0), *heir = msv_class_create("Heir", moving, 0);
+    void *prototype = make(moving, 1), *thing = make(heir, 2);
+    EXPECT(msv_set_prototype(thing, prototype) && MSV_SET_OWN_METHOD(thing, oddity, zero));
+    EXPECT_REFUSED(msv_set_parent(moving, MSV_CLASS(Firm)), "oddity of Firm is final");
+    EXPECT(!MSV_CAST(Firm, thing) && MSV_REMOVE_OWN_METHOD(thing, oddity));
+    EXPECT(msv_set_parent(moving, MSV_CLASS(Firm)) && MSV_SEND(thing, oddity) == 8);
+    EXPECT_TRACE((msv_release(prototype), msv_release(thing)), "~2 ~1 ");
+    EXPECT(msv_class_dispose(heir) && msv_class_dispose(moving));
+}
+
 /* Each has been the other's prototype, and neither keeps the other for good. */
 static void check_swapped_roles(void) {
     void *thing = make_doubler(MSV_CLASS(Thing), 1), *odd = make_doubler(MSV_CLASS(Odd), 2);
@@ -165,6 +177,7 @@ static void check_all(void) {
     check_prototypes();
     check_finals();
     check_later_finals();
+    check_shared_finals();
     check_swapped_roles();
 }
 

@@ -25,8 +25,6 @@ bool has_finals(const msv_class *cls) {
 }
 
 static bool reaches_finals(msv_class *cls, const msv_class *ancestor, const msv_selector *selector) {
-    if (!inherits(cls, ancestor))
-        return false;
     order list = order_of(cls);
     for (const model_method *method = ancestor->methods; method; method = method->older)
         if (method->final && (!selector || method->selector == selector) &&
@@ -35,10 +33,24 @@ static bool reaches_finals(msv_class *cls, const msv_class *ancestor, const msv_
     return true;
 }
 
+/* A mixin that is an object brings all its classes, whether or not the taker's order reaches them. */
+static bool borrows_finals(msv_class *taker, const msv_class *cls, bool with_parents) {
+    if (has_finals(cls) && !inherits(taker, cls))
+        return true;
+    for (size_t i = 0; i < cls->mixins.count; i++) {
+        const model_edge *edge = &cls->mixins.edges[i];
+        if (!edge->removed && borrows_finals(taker, edge->cls, edge->cls->object && !is_meta(edge->cls)))
+            return true;
+    }
+    return with_parents && cls->parent && borrows_finals(taker, cls->parent, true);
+}
+
 bool finals_hold(const msv_class *changed, const msv_selector *selector) {
     for (size_t i = 0; i < class_count; i++) {
         if (!depends_on(all_classes[i], changed))
             continue;
+        if (borrows_finals(all_classes[i], all_classes[i], true))
+            return false;
         order list = order_of(all_classes[i]);
         for (size_t place = 0; place < list.count; place++)
             if (has_finals(list.classes[place]) && !reaches_finals(all_classes[i], list.classes[place], selector))
