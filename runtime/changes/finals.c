@@ -22,19 +22,12 @@ static bool finals_hold_for(msv_class *cls, const msv_class *ancestor, const msv
     return true;
 }
 
-/* msv_inherits reads and fills a cache, which an unpublished move has not reached. */
-static bool would_inherit(const msv_class *cls, const msv_class *ancestor) {
-    while (cls && cls != ancestor)
-        cls = cls->parent;
-    return cls != NULL;
-}
-
 /* An object that is mixed in brings its classes. It may leave again, so it must bring no final method that cls does not inherit. */
 static bool borrows_no_finals(msv_class *cls, const msv_class *user) {
     EACH_MIXIN (branch, user) {
         bool is_object = msv_is_an_instances(branch->to);
         for (const msv_class *each = branch->to; each; each = is_object ? each->parent : NULL) {
-            if (msv_has_finals(each) && !would_inherit(cls, each))
+            if (msv_has_finals(each) && !msv_climbs_to(cls, each))
                 return msv_refuse("%s has final methods, so %s %s could have them only by inheriting from it",
                                   each->name, msv_describe(cls), cls->name);
             if (!borrows_no_finals(cls, each))

@@ -366,6 +366,8 @@ typedef struct {
 msv_ascent msv_ascend_from(msv_class *cls, unsigned progress);
 msv_class *msv_next_eldest(msv_ascent *ascent);               /* each after its parent and mixins, and then NULL */
 bool msv_inherits(msv_class *cls, const msv_class *ancestor); /* through parents alone */
+/* The same with no cache, so that it may be asked during a move that has not been published. */
+bool msv_climbs_to(const msv_class *cls, const msv_class *ancestor);
 
 /* saved.c, all locked */
 typedef void msv_destructor(void *context);

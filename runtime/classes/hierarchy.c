@@ -243,11 +243,13 @@ static msv_class *nearest_written(msv_class *cls) {
     return written;
 }
 
-bool msv_inherits(msv_class *cls, const msv_class *ancestor) {
-    bool is_written = !(ancestor->flags & (MSV_CLASS_ALLOCATED | MSV_CLASS_OWN));
-    if (is_written)
-        cls = nearest_written(cls);
+bool msv_climbs_to(const msv_class *cls, const msv_class *ancestor) {
     while (cls && cls != ancestor)
         cls = cls->parent;
     return cls != NULL;
+}
+
+bool msv_inherits(msv_class *cls, const msv_class *ancestor) {
+    bool is_written = !(ancestor->flags & (MSV_CLASS_ALLOCATED | MSV_CLASS_OWN));
+    return msv_climbs_to(is_written ? nearest_written(cls) : cls, ancestor);
 }
