@@ -42,7 +42,7 @@ MSV_INLINE void *msv_end_birth(msv_birth birth) {
     return birth.storage ? msv_set_header(birth.storage, birth.isa, birth.count) : NULL;
 }
 
-/* Ends an object that could not be initialised. construct.h says what the classes are. */
+/* Ends an object that could not be initialised, with no dealloc. */
 MSV_API void msv_abandon(void *object) __attribute__((cold));
 
 // clang-format off
