@@ -148,12 +148,10 @@ static bool may_move(msv_class *cls, msv_class *parent) {
     return true;
 }
 
-static void release(void *object) { msv_release(object); }
-
 /* Leaves a reference with cls, until it goes or msv_reclaim is called. */
 bool msv_release_later(msv_class *cls, void *object) {
     if (!msv_has_keeper(cls, object))
-        return msv_add_keeper(cls, object, release) != NULL;
+        return msv_keep_reference(cls, object) != NULL;
     msv_release(object); /* not the last: cls has another already */
     return true;
 }
@@ -163,9 +161,14 @@ static bool let_go_later(msv_class *cls, msv_class *former) {
     return !former->object || (msv_keep_own_class(cls, former) && msv_release_later(cls, former->object));
 }
 
+/* Instances keep the fields of a class that leaves their order, so they must still release what those own. */
+static bool keep_owned_fields(msv_class *cls, msv_class *leaving, msv_class *staying) {
+    return !msv_owned_fields || msv_owned_fields->keep(cls, leaving, staying);
+}
+
 static bool move(msv_class *cls, msv_class *parent) {
     msv_class *old = cls->parent;
-    if (!make_class_sides(cls, parent) || !remember_parent(cls))
+    if (!make_class_sides(cls, parent) || !remember_parent(cls) || !keep_owned_fields(cls, old, parent))
         return false;
     msv_hold_class(old); /* the move may yet be undone */
     relink(cls, parent);
@@ -266,7 +269,7 @@ bool msv_add_mixin(msv_class *cls, msv_class *mixin) {
 static bool remove_mixin(msv_class *cls, msv_class *mixin) {
     if (cls->flags & MSV_CLASS_META || !msv_find_branch(cls, mixin, MSV_MIXIN))
         return msv_refuse("%s does not mix in %s", cls->name, mixin->name);
-    return let_go_later(cls, mixin) && msv_mix_out(cls, mixin);
+    return keep_owned_fields(cls, mixin, cls) && let_go_later(cls, mixin) && msv_mix_out(cls, mixin);
 }
 
 bool msv_remove_mixin(msv_class *cls, msv_class *mixin) {

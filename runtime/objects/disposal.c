@@ -3,9 +3,11 @@
 
 static void release(void *object) { msv_release(object); }
 
-/* The reference becomes the context of a record that is dead from the start. */
+msv_method *msv_keep_reference(msv_class *cls, void *object) { return msv_add_keeper(cls, object, release); }
+
+/* The record is dead from the start. */
 void msv_release_unlocked(void *object) {
-    msv_method *keeper = msv_add_keeper(MSV_CLASS(msv_object), object, release);
+    msv_method *keeper = msv_keep_reference(MSV_CLASS(msv_object), object);
     if (keeper)
         msv_forget_method(keeper);
 }

@@ -1,6 +1,7 @@
 /* What described fields own.
  * A death releases it through the ordinary dealloc of each description's releaser (detail/describe.h). A clone, and an object
  * whose construction has failed, find their descriptions by walking that same chain of deallocs, so the three always agree. */
+#include "../changes/changes.h"
 #include "values.h"
 
 static msv_table by_releaser; /* locked */
@@ -112,6 +113,29 @@ static void release_object(msv_object *object) {
         msv_release_fields(each, object);
 }
 
+static msv_class *next_lost_releaser(msv_class *cls, msv_class *leaving, const msv_class *staying) {
+    for (msv_order order = msv_order_of(leaving); order.next;) {
+        msv_class *each = msv_order_next(&order);
+        const msv_description *owner = released_by(each);
+        if (owner && !msv_climbs_to(staying, owner->cls) && !msv_find_branch(cls, each, MSV_MIXIN))
+            return each;
+    }
+    return NULL;
+}
+
+/* A class that comes twice in an order keeps its last place, so a releaser that is mixed in here is back where it was whenever its
+ * class is. Mixing in ends a walk of an order, so each search starts afresh. */
+static bool keep_releasers(msv_class *cls, msv_class *leaving, msv_class *staying) {
+    if (msv_climbs_to(staying, msv_visible(leaving)))
+        return true;
+    for (msv_class *lost; (lost = next_lost_releaser(cls, leaving, staying));) {
+        if (!msv_mix_in(cls, lost))
+            return false;
+        msv_move_branch(msv_find_branch(cls, lost, MSV_MIXIN), NULL); /* behind the deallocs of the other mixins */
+    }
+    return true;
+}
+
 static size_t end_of(const msv_field *field) { return field->offset + msv_elements_in(field) * field->type.size; }
 
 /* The members of a union, or `base`, would be retained twice or mistaken for each other. */
@@ -128,7 +152,7 @@ static bool owns_alone(const msv_description *description, const msv_field *fiel
 }
 
 bool msv_add_releaser(msv_description *description) {
-    static const msv_field_hooks hooks = {copy_object, release_object};
+    static const msv_field_hooks hooks = {copy_object, release_object, keep_releasers};
     for (size_t i = 0; i < description->count; i++)
         if (description->fields[i].needs_release && !owns_alone(description, &description->fields[i]))
             return false;

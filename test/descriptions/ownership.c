@@ -117,6 +117,39 @@ static void mixins_and_created_classes(void) {
 
 typedef struct {
     Box base;
+    Part *strap;
+} Satchel;
+MSV_DEFINE_STATIC_CLASS(Satchel, Box);
+MSV_DESCRIBE_CLASS(Satchel, MSV_OWNED(strap));
+MSV_METHOD(Satchel, void, dealloc) { trace("[%c]", self->strap->name); }
+MSV_METHOD(Satchel, void, msv_cloned) {}
+
+static Satchel *satchel_of(msv_class *cls) {
+    Satchel *satchel = msv_new(cls);
+    satchel->base.one = part('o');
+    satchel->strap = part('s');
+    return satchel;
+}
+
+static void classes_that_leave_the_order(void) {
+    msv_class *cls = msv_class_create("Moved", MSV_CLASS(Satchel), 0);
+    EXPECT(msv_add_mixin(cls, MSV_CLASS(Tagging)));
+    Satchel *first = satchel_of(cls), *second = satchel_of(cls);
+    MSV_PRIVATE(Tagging, MSV_CAST(Tagging, first))->tag = part('t');
+    EXPECT(msv_remove_mixin(cls, MSV_CLASS(Tagging)) && msv_set_parent(cls, MSV_CLASS(Box)));
+    EXPECT_TRACE(msv_release(msv_clone(first)), "");
+    EXPECT_TRACE(msv_release(first), "~t~s~o");
+    EXPECT(msv_set_parent(cls, MSV_CLASS(msv_object)) && msv_set_parent(cls, MSV_CLASS(Satchel)));
+    EXPECT_TRACE(msv_release(second), "[s]~s~o");
+    msv_class_dispose(cls);
+
+    Satchel *single = satchel_of(MSV_CLASS(Satchel));
+    EXPECT(msv_set_parent(msv_own_class(single), MSV_CLASS(msv_object)));
+    EXPECT_TRACE(msv_release(single), "~s~o");
+}
+
+typedef struct {
+    Box base;
     Part *early;
 } Built;
 MSV_DEFINE_STATIC_CLASS(Built, Box);
@@ -158,6 +191,7 @@ int main(void) {
     with_methods();
     dealloc_still_needs_cloned();
     mixins_and_created_classes();
+    classes_that_leave_the_order();
     failed_constructions();
     structs();
     long_chain();
