@@ -58,6 +58,11 @@ for feature, present in optional_tools.items():
     elif "MISSIVE_SKIP_NOTHING" in os.environ:
         lit_config.fatal(f"MISSIVE_SKIP_NOTHING is set, but the tests that require {feature} would be skipped")
 
+# No package can supply these, so MISSIVE_SKIP_NOTHING does not ask for them.
+honours_set_id = not os.statvfs(config.build_dir).f_flag & os.ST_NOSUID and succeeds("grep 'NoNewPrivs:.0' /proc/self/status")
+if os.geteuid() == 0 and honours_set_id:
+    config.available_features.add("set-gid")
+
 
 def built(path):
     return os.path.join(config.build_dir, path)
