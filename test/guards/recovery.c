@@ -22,7 +22,7 @@ MSV_FUNCTION(Box, long, unforeseen) { return (long)MSV_CONTEXT; }
 // This counts the calls of area that are not inlined, and makes them all the same.
 static volatile long area_calls;
 static long (*area_code)(void *, const msv_method *);
-static long count_area(void *self, const msv_method *method) {
+static MSV_CALLS_METHODS long count_area(void *self, const msv_method *method) {
     area_calls++;
     return area_code(self, method);
 }

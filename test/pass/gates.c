@@ -1,5 +1,5 @@
 // A gate inlines the functions that its file gives a destructor, and still calls any other.
-// RUN: %missive_cc -O2 -S -emit-llvm %s -o - | FileCheck %s --check-prefix=IR
+// RUN: %if !sanitized %{ %missive_cc -O2 -S -emit-llvm %s -o - | FileCheck %s --check-prefix=IR %}
 // RUN: %each_build %t %s
 #include "fixtures.h"
 

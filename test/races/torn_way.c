@@ -26,7 +26,7 @@ static size_t page_size;
 static volatile int legs_during_stall;
 
 /* What the pass emits for a send with one way. */
-__attribute__((noinline)) static int count_legs(void) {
+__attribute__((noinline)) static MSV_CALLS_METHODS int count_legs(void) {
     const volatile msv_way *way = &site->way;
     if (way->isa == MSV_CLASS(Pet) && way->slot->version == way->version)
         return ((msv_signature_legs *)way->slot->method->code)(&pet, way->slot->method);

@@ -90,7 +90,12 @@ __attribute__((constructor)) static void construct(int count, char **arguments) 
     EXPECT(count > 0 && !arguments[count] && msv_class_named("Session") == MSV_CLASS(Session));
     if (in_constructor)
         in_constructor();
+#ifdef OUTLIVES_EXIT
+    static long lasting;
+    state = &lasting;
+#else
     state = malloc(sizeof *state);
+#endif
     *state = VERSION;
     EXPECT(msv_set_tag_class(3, MSV_CLASS(Small)));
     constructed++;
