@@ -1,6 +1,6 @@
 // Super, next and optional sends are inlined too, and see every change.
-// RUN: %if !sanitized %{ %missive_cc -O2 -Rpass=missive -DINLINES %s -o %t 2>&1 \
-// RUN:     | FileCheck %s --check-prefix=TOOK && %t %}
+// RUN: %missive_cc -O2 -Rpass=missive -DINLINES %s -o %t 2> %t.remarks
+// RUN: %if !sanitized %{ FileCheck %s --check-prefix=TOOK < %t.remarks && %t %}
 // RUN: %each_build %t %s
 #include "Inputs/spy.h"
 #include "fixtures.h"

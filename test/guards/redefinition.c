@@ -1,8 +1,8 @@
 // Every shortcut sees a method that is replaced in the middle of a loop, from a called method, and from another thread.
 // RUN: %each_build %t %s %S/Inputs/meter.c
 // The sends really do take the shortcuts that they are named for.
-// RUN: %if !sanitized %{ %missive_cc -O2 -c %s -o %t.o -Rpass=missive -fno-caret-diagnostics 2>&1 \
-// RUN:     | FileCheck --check-prefix=TOOK %s %}
+// RUN: %missive_cc -O2 -c %s -o %t.o -Rpass=missive -fno-caret-diagnostics 2> %t.remarks
+// RUN: %if !sanitized %{ FileCheck --check-prefix=TOOK %s < %t.remarks %}
 // TOOK-DAG: send of by_offset: inline cache of 2 ways, with no call for an accessor
 // TOOK-DAG: send of set_by_offset: inline cache of 2 ways, with no call for an accessor
 // TOOK-DAG: send of by_guard: inlined the method of Meter behind a guard
