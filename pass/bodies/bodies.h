@@ -169,7 +169,6 @@ void note_sent(importer *, relay_pair);
 
 /* One that can take the place of `wanted`, or NULLs. Given the unit of a declaration, it may be a stand-in. */
 relay_pair find_relay(importer *, const char *selector, LLVMValueRef wanted, const char *unit);
-bool has_only_plain_sends(program *, LLVMValueRef relay);
 
 /* stand_ins.c */
 void build_stand_in(program *, LLVMValueRef relay, LLVMValueRef declaration);

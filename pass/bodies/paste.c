@@ -81,7 +81,7 @@ static const char *bind_selectors(importer *work, const known_bundle *bundle, LL
         if (!starts_with(name_of(relay), UNIT_RELAY_PREFIX))
             continue;
         const char *selector = name_of(relay) + strlen(UNIT_RELAY_PREFIX);
-        bool is_plain = has_only_plain_sends(p, relay);
+        bool is_plain = is_never_given_a_site(p, relay);
         const char *declaration = is_plain ? bridge_get(bundle->declarations, key_of_text(selector)) : NULL;
         relay_pair own = find_relay(work, selector, relay, declaration);
         if (!own.relay && !is_plain)

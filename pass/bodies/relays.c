@@ -32,19 +32,6 @@ void note_sent(importer *work, relay_pair pair) {
         APPEND(work->program->ir.arena, work->sent, pair);
 }
 
-static bool is_plain_send(LLVMValueRef call, LLVMValueRef relay) {
-    unsigned site = receiver_index_of(relay) + 1;
-    return site < LLVMGetNumArgOperands(call) && LLVMIsNull(LLVMGetOperand(call, site));
-}
-
-bool has_only_plain_sends(program *p, LLVMValueRef relay) {
-    value_list calls = calls_of(&p->ir, relay);
-    EACH_ITEM (call, calls)
-        if (!is_plain_send(*call, relay))
-            return false;
-    return true;
-}
-
 static bool has_relays_shape(program *p, LLVMValueRef function) {
     unsigned receiver = receiver_index_of(function);
     return LLVMCountParams(function) >= receiver + 2 && LLVMTypeOf(LLVMGetParam(function, receiver)) == p->ir.ptr &&
@@ -141,7 +128,7 @@ static void adopt_calls(importer *work, LLVMValueRef relay, const char *selector
     EACH_ITEM (call, calls) {
         if (LLVMGetCalledFunctionType(*call) != LLVMGlobalGetValueType(relay))
             continue;
-        LLVMValueRef own = find_relay(work, selector, relay, is_plain_send(*call, relay) ? unit : NULL).relay;
+        LLVMValueRef own = find_relay(work, selector, relay, passes_no_site(*call, relay) ? unit : NULL).relay;
         if (own)
             set_direct_callee(p, *call, own);
         bridge_forget_analyses(p->pipeline, function_of(*call));

@@ -156,6 +156,8 @@ unsigned receiver_index_of(LLVMValueRef function); /* of a relay or a method */
 send_list sends_in(program *, LLVMValueRef function);
 bool is_super_send(const send *); /* of either kind */
 LLVMValueRef site_of(const send *);
+bool passes_no_site(LLVMValueRef call, LLVMValueRef relay);
+bool is_never_given_a_site(program *, LLVMValueRef relay);
 class_info *static_class(program *, const send *);
 void remark(const send *, bool passed, const char *name, const char *format, ...) __attribute__((format(printf, 4, 5)));
 

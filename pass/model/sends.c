@@ -24,6 +24,19 @@ bool is_super_send(const send *s) { return s->kind == SEND_SUPER || s->kind == S
 
 LLVMValueRef site_of(const send *s) { return LLVMGetOperand(s->call, s->receiver_index + 1); }
 
+bool passes_no_site(LLVMValueRef call, LLVMValueRef relay) {
+    unsigned site = receiver_index_of(relay) + 1;
+    return site < LLVMGetNumArgOperands(call) && LLVMIsNull(LLVMGetOperand(call, site));
+}
+
+bool is_never_given_a_site(program *p, LLVMValueRef relay) {
+    value_list calls = calls_of(&p->ir, relay);
+    EACH_ITEM (call, calls)
+        if (!passes_no_site(*call, relay))
+            return false;
+    return true;
+}
+
 bool read_send(program *p, LLVMValueRef call, send *found) {
     declaration_info *declaration = is_call(call) ? bridge_get(p->by_relay, LLVMGetCalledValue(call)) : NULL;
     if (!declaration || get_note(&p->ir, call, NOTE_LOWERED) || bridge_must_tail_call(call) ||

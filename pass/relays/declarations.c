@@ -69,10 +69,32 @@ static void share(program *p, const declaration_info *declaration) {
         give_shared_symbol(p, declaration->record, symbol);
 }
 
+/* Any other use, such as a place in a witness table, hides some of its callers. */
+static bool is_only_called(program *p, const declaration_info *declaration) {
+    size_t uses = 0;
+    EACH_USE (use, declaration->relay)
+        uses += LLVMGetUser(use) != LLVMGetInitializer(declaration->record);
+    return is_local(declaration->relay) && uses && uses == calls_of(&p->ir, declaration->relay).count;
+}
+
+/* Much of a relay is for the sends that pass it a site. */
+static void simplify_relay(program *p, const declaration_info *declaration) {
+    LLVMValueRef relay = declaration->relay;
+    unsigned site_index = receiver_index_of(relay) + 1;
+    if (site_index >= LLVMCountParams(relay) || has_attribute(relay, "optnone"))
+        return;
+    if (!is_only_called(p, declaration) || !is_never_given_a_site(p, relay))
+        return;
+    LLVMValueRef site = LLVMGetParam(relay, site_index);
+    LLVMReplaceAllUsesWith(site, LLVMConstNull(LLVMTypeOf(site)));
+    bridge_run_passes(p->pipeline, relay, "instsimplify,simplifycfg");
+}
+
 void finish_declarations(program *p) {
     EACH_ITEM (declaration, p->declarations) {
         if (!has_relay_field(p, (*declaration)->record))
             continue;
+        simplify_relay(p, *declaration);
         forget_relay(p, (*declaration)->record);
         if (can_be_shared(p, *declaration))
             share(p, *declaration);

@@ -2,6 +2,7 @@
 // UNSUPPORTED: sanitized
 // RUN: %missive_cc -O2 -S -emit-llvm -fno-discard-value-names %s -o - | FileCheck --check-prefixes=CHECK,TWO %s
 // RUN: %missive_cc -O2 -S -emit-llvm -fno-discard-value-names -fmissive-ways=1 %s -o - | FileCheck --check-prefixes=CHECK,ONE %s
+// RUN: %missive_cc -O2 -S -emit-llvm -fno-discard-value-names %s -o - | FileCheck --check-prefix=SITELESS %s
 // RUN: %missive_cc -O0 -S -emit-llvm -fno-discard-value-names %s -o - | FileCheck --check-prefix=UNOPTIMISED %s
 // RUN: %plain_cc -O2 -Xclang -disable-llvm-passes -S -emit-llvm %s -o %t.ll
 // RUN: %opt -passes=missive,verify -missive-ways=3 -S %t.ll -o %t.once.ll && FileCheck --check-prefix=OPT %s < %t.once.ll
@@ -70,6 +71,13 @@ __attribute__((cold)) long seldom(void *receiver) { return MSV_SEND(receiver, sc
 // TWO: {{^}}}
 #define THRICE(value) ((value) + (value) + (value))
 long once(void *receiver) { return THRICE(THRICE(MSV_SEND(receiver, scaled, 5))); }
+
+// The relay of sends that have no site does not look for one.
+// SITELESS-LABEL: define {{.*}} @msv_send_{{[0-9]+}}_settle(
+// SITELESS-NOT: load {{.*}}%msv_at
+// SITELESS: call {{.*}}@msv_lookup(ptr {{.*}}%msv_self, ptr {{.*}}null,
+MSV_SELECTOR(void, settle);
+__attribute__((cold)) void unrepeated(void *receiver) { MSV_SEND(receiver, settle); }
 
 typedef struct {
     msv_object base;
