@@ -56,7 +56,7 @@ static LLVMValueRef build_way(program *p, const send_fork *fork, LLVMValueRef cl
 static void build_inline_cache(program *p, const send_fork *fork, LLVMValueRef cls, const send_plan *plan) {
     LLVMValueRef site = make_site(p, plan->ways);
     if (plan->tests_accessor)
-        build_field_access(p, fork, cls, site);
+        build_field_access_by_site(p, fork, cls, site);
     LLVMValueRef last_served = NULL;
     for (unsigned i = 0; i < plan->ways; i++) {
         LLVMValueRef way = build_offset(&p->ir, site, sizeof(msv_inline_cache) + i * sizeof(msv_way));
@@ -67,10 +67,12 @@ static void build_inline_cache(program *p, const send_fork *fork, LLVMValueRef c
     LLVMSetOperand(fork->send->call, fork->send->receiver_index + 1, site);
 }
 
-static void build_probe(program *p, const send_fork *fork, LLVMValueRef cls) {
+static void build_probe(program *p, const send_fork *fork, LLVMValueRef cls, const send_plan *plan) {
     ir_context *ir = &p->ir;
     LLVMValueRef key = build_key(p, fork->send->declaration->record);
     LLVMValueRef entry = build_entry(p, cls, key);
+    if (plan->tests_accessor && !plan->ways)
+        build_field_access_by_entry(p, fork, entry, key);
     LLVMValueRef held = build_shared_load(ir, ir->i64, entry, offsetof(msv_entry, key), "entry.key");
     miss_unless(p, fork, build_equal(ir, key, held));
     fork_call_method(p, fork, build_shared_load(ir, ir->ptr, entry, offsetof(msv_entry, method), "method"));
@@ -100,5 +102,5 @@ void build_send(program *p, const send *s, const send_plan *plan) {
     }
     if (plan->ways)
         build_inline_cache(p, &fork, cls, plan);
-    build_probe(p, &fork, cls);
+    build_probe(p, &fork, cls, plan);
 }

@@ -13,7 +13,7 @@ typedef struct {
     LLVMValueRef call;
     send_form form;
     unsigned ways;             /* tried before the probe */
-    bool tests_accessor;       /* before the ways */
+    bool tests_accessor;       /* before anything else */
     LLVMValueRef class_holder; /* from an earlier test of the receiver's tag, or NULL */
 } send_plan;
 
@@ -27,8 +27,9 @@ LLVMValueRef build_class_of_object(program *, LLVMValueRef object);
 LLVMValueRef build_key(program *, LLVMValueRef declaration);
 LLVMValueRef build_entry(program *, LLVMValueRef cls, LLVMValueRef key);
 
-/* fields.c. It adds a path that touches the field, and goes on building where that does not apply. */
-void build_field_access(program *, const send_fork *, LLVMValueRef cls, LLVMValueRef site);
+/* fields.c. Each adds a path that touches the field, and goes on building where that does not apply. */
+void build_field_access_by_site(program *, const send_fork *, LLVMValueRef cls, LLVMValueRef site);
+void build_field_access_by_entry(program *, const send_fork *, LLVMValueRef entry, LLVMValueRef key);
 
 /* accessors.c */
 void find_accessors(program *);

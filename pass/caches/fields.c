@@ -5,7 +5,7 @@
  * field: %r = load double, ptr (%self + the offset in %expected)
  * other: if %actual is for this key, the same with its offset, or %entry.constant if that is 0; otherwise on to the ways
  * The first address does not depend on the class, so a chain of such sends waits only for the fields. An offset and its
- * key are one word, so no change can come between them. */
+ * key are one word, so no change can come between them. A send with no ways has no site, and starts at `other`. */
 #include "caches.h"
 
 enum { ACCESSOR_ODDS = 5 }; /* that a site which tests for an accessor has met one */
@@ -48,23 +48,41 @@ static void leave_unless(program *p, const send_fork *fork, LLVMValueRef conditi
     build_at_end(&p->ir, next);
 }
 
-/* The entry has a word for this key, but not the one that the site expected. */
-static void use_other_accessor(program *p, const send_fork *fork, LLVMValueRef entry, LLVMValueRef accessor) {
+/* Building goes on where the entry's word is for the key, which may have anything in its high half. */
+static void leave_unless_for(program *p, const send_fork *fork, LLVMValueRef accessor, LLVMValueRef key,
+                             LLVMBasicBlockRef otherwise, uint32_t odds) {
+    ir_context *ir = &p->ir;
+    LLVMValueRef held = LLVMBuildTrunc(ir->builder, accessor, ir->i32, "");
+    LLVMValueRef wanted = LLVMBuildTrunc(ir->builder, key, ir->i32, "");
+    leave_unless(p, fork, build_equal(ir, held, wanted), otherwise, odds, "");
+}
+
+static void use_accessor(program *p, const send_fork *fork, LLVMValueRef entry, LLVMValueRef accessor,
+                         uint32_t odds_of_field) {
     ir_context *ir = &p->ir;
     LLVMValueRef offset = build_offset_in(ir, accessor);
     if (!fork->result) {
         touch_field_at(p, fork, offset);
         return;
     }
-    LLVMBasicBlockRef field = fork_block(p, fork, "send.field");
-    leave_unless(p, fork, LLVMBuildIsNull(ir->builder, offset, ""), field, 1, "send.constant");
+    LLVMBasicBlockRef constant = fork_block(p, fork, "send.constant");
+    leave_unless(p, fork, LLVMBuildIsNotNull(ir->builder, offset, ""), constant, odds_of_field, "send.field");
+    touch_field_at(p, fork, offset);
+    build_at_end(ir, constant);
     LLVMTypeRef type = stored_type(p, fork->send);
     yield_stored(p, fork, build_shared_load(ir, type, entry, offsetof(msv_entry, constant), "constant"));
-    build_at_end(ir, field);
-    touch_field_at(p, fork, offset);
 }
 
-void build_field_access(program *p, const send_fork *fork, LLVMValueRef cls, LLVMValueRef site) {
+/* Such sends are many and seldom run, so the processor has no room to predict them. The field is reached with no jump. */
+void build_field_access_by_entry(program *p, const send_fork *fork, LLVMValueRef entry, LLVMValueRef key) {
+    LLVMValueRef actual = build_shared_load(&p->ir, p->ir.i64, entry, offsetof(msv_entry, accessor), "actual");
+    LLVMBasicBlockRef probe = fork_block(p, fork, "");
+    leave_unless_for(p, fork, actual, key, probe, ACCESSOR_ODDS);
+    use_accessor(p, fork, entry, actual, ALMOST_ALWAYS);
+    build_at_end(&p->ir, probe);
+}
+
+void build_field_access_by_site(program *p, const send_fork *fork, LLVMValueRef cls, LLVMValueRef site) {
     ir_context *ir = &p->ir;
     LLVMValueRef expected = build_relaxed_load(ir, ir->i64, site, offsetof(msv_inline_cache, accessor), "expected");
     LLVMBasicBlockRef other = fork_block(p, fork, "");
@@ -76,9 +94,7 @@ void build_field_access(program *p, const send_fork *fork, LLVMValueRef cls, LLV
     touch_field_at(p, fork, build_offset_in(ir, expected));
 
     build_at_end(ir, other);
-    LLVMValueRef actual_key = LLVMBuildTrunc(ir->builder, actual, ir->i32, "");
-    LLVMValueRef expected_key = LLVMBuildTrunc(ir->builder, expected, ir->i32, "");
-    leave_unless(p, fork, build_equal(ir, actual_key, expected_key), ways, 1, "");
-    use_other_accessor(p, fork, entry, actual);
+    leave_unless_for(p, fork, actual, expected, ways, 1);
+    use_accessor(p, fork, entry, actual, 1);
     build_at_end(ir, ways);
 }

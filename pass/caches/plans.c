@@ -2,7 +2,8 @@
  *   a call of the relay   if it is hardly expected to run. The relay probes too.
  *   the fast table        if its selector has an entry there.
  *   an inline cache       if it may be in a loop and meet few classes, or if ways were asked for.
- *   the probe alone       otherwise. */
+ *   the probe alone       otherwise.
+ * Either of the last two may first test for an accessor. */
 #include "caches.h"
 #include "profile/profile.h"
 
@@ -29,6 +30,14 @@ static unsigned ways_for(program *p, const send *s, heat warmth) {
     return read_site_profile(p, s, &profile) ? profile.ways : p->options.ways;
 }
 
+/* A send that is only forecast to be cold may be one of thousands that share a program's time. */
+static bool deserves_accessor_test(program *p, const send *s, heat warmth) {
+    if (!p->options.ways)
+        return false;
+    site_profile profile;
+    return warmth > COLD || !(is_fallback(p, s, FALLBACK_RARE) || read_site_profile(p, s, &profile));
+}
+
 static send_plan plan_send(program *p, const send *s) {
     heat warmth = heat_when_reached(p, s);
     bool wants_ways_everywhere = p->options.ways_given && p->options.ways;
@@ -42,8 +51,8 @@ static send_plan plan_send(program *p, const send *s) {
     } else {
         plan.form = BY_PROBE;
         plan.ways = ways_for(p, s, warmth);
-        plan.tests_accessor = warmth > COLD && p->options.ways && may_reach_accessor(p, s);
-        if (plan.tests_accessor && !plan.ways)
+        plan.tests_accessor = deserves_accessor_test(p, s, warmth) && may_reach_accessor(p, s);
+        if (plan.tests_accessor && warmth > COLD && !plan.ways)
             plan.ways = 1; /* filling a way is how a site learns its offset */
     }
     return plan;
@@ -95,15 +104,15 @@ static void share_tag_tests(program *p, LLVMValueRef function, plan_list *plans)
 }
 
 static void report(const send *s, const send_plan *plan) {
+    const char *accessors = plan->tests_accessor ? ", with no call for an accessor" : "";
     if (plan->form == BY_RELAY)
         remark(s, false, "Relay", "left as a call, since it is hardly expected to run or its code is to be small");
     else if (plan->form == BY_FAST_TABLE)
         remark(s, true, "FastTable", "calls through the fast-method table");
     else if (plan->ways)
-        remark(s, true, "Cache", "inline cache of %u way%s%s", plan->ways, plan->ways == 1 ? "" : "s",
-               plan->tests_accessor ? ", with no call for an accessor" : "");
+        remark(s, true, "Cache", "inline cache of %u way%s%s", plan->ways, plan->ways == 1 ? "" : "s", accessors);
     else
-        remark(s, true, "Probe", "probes its class's table in place");
+        remark(s, true, "Probe", "probes its class's table in place%s", accessors);
 }
 
 static void carry_out(program *p, const send_plan *plan) {

@@ -2,6 +2,8 @@
 // UNSUPPORTED: sanitized
 // RUN: %missive_cc -O2 -DSENDER -c %s -o %t.o
 // RUN: %missive_cc -O2 %s %t.o -o %t && %t
+// RUN: %missive_cc -O2 -DSENDER -DCOLD -Rpass=missive -c %s -o %t.o 2>&1 | grep 'in place, with no call for an accessor'
+// RUN: %missive_cc -O2 %s %t.o -o %t && %t
 #include "expect.h"
 #include <missive.h>
 
@@ -21,8 +23,9 @@
 EACH_TYPE(DECLARE)
 
 #ifdef SENDER
+#include "Inputs/repeated.h"
 #define SENDER_OF(Type, name) \
-    Type name##_of(void *thing) { return MSV_SEND(thing, name); }
+    Type name##_of(void *thing) { return REPEATED(MSV_SEND(thing, name)); }
 EACH_TYPE(SENDER_OF)
 #else
 #include "Inputs/spy.h"

@@ -3,6 +3,8 @@
 // UNSUPPORTED: sanitized
 // RUN: %missive_cc -O2 -DSENDER -c %s -o %t.o
 // RUN: %missive_cc -O2 %s %t.o -o %t && %t
+// RUN: %missive_cc -O2 -DSENDER -DCOLD -Rpass=missive -c %s -o %t.o 2>&1 | grep 'in place, with no call for an accessor'
+// RUN: %missive_cc -O2 %s %t.o -o %t && %t
 #include "expect.h"
 #include <missive.h>
 
@@ -11,7 +13,8 @@ MSV_SELECTOR(long, padding);
 long weight_of(void *thing);
 
 #ifdef SENDER
-long weight_of(void *thing) { return MSV_SEND(thing, weight); }
+#include "Inputs/repeated.h"
+long weight_of(void *thing) { return REPEATED(MSV_SEND(thing, weight)); }
 #else
 #include "Inputs/spy.h"
 

@@ -5,6 +5,8 @@
 // RUN: %if !sanitized %{ FileCheck --check-prefix=TOOK %s < %t.remarks %}
 // TOOK-DAG: send of by_offset: inline cache of 2 ways, with no call for an accessor
 // TOOK-DAG: send of set_by_offset: inline cache of 2 ways, with no call for an accessor
+// TOOK-DAG: send of by_offset: probes its class's table in place, with no call for an accessor
+// TOOK-DAG: send of set_by_offset: probes its class's table in place, with no call for an accessor
 // TOOK-DAG: send of by_guard: inlined the method of Meter behind a guard
 // TOOK-DAG: send of by_companion: its guard is merged with an earlier one
 // TOOK-DAG: send of by_one_of_many: inlined the method of Meter behind a guard
@@ -57,6 +59,10 @@ static void *replace_elsewhere(void *done) {
 #define THRICE(send) ((send), (send), (send))
 static long send_nine_times(Meter *meter) { return THRICE(THRICE(MSV_SEND(meter, by_shared_sender))); }
 static long (*const volatile send_seldom)(Meter *) = send_nine_times;
+static long get_nine_times(Meter *meter) { return THRICE(THRICE(MSV_SEND(meter, by_offset))); }
+static long (*const volatile get_seldom)(Meter *) = get_nine_times;
+static void set_nine_times(Meter *meter, long reading) { THRICE(THRICE(MSV_SEND(meter, set_by_offset, reading))); }
+static void (*const volatile set_seldom)(Meter *, long) = set_nine_times;
 
 // The first read of each pair would let the second go untested, were it not for what lies between them.
 #define SCENARIOS(name, read)                                                    \
@@ -102,6 +108,7 @@ static long (*const volatile send_seldom)(Meter *) = send_nine_times;
 
 typedef void scenario(Meter *meter, int turns);
 SCENARIOS(offset, MSV_SEND(meter, by_offset));
+SCENARIOS(cold_offset, get_seldom(meter));
 SCENARIOS(guard, MSV_SEND(meter, by_guard));
 SCENARIOS(companion, (MSV_SEND(meter, by_guard), MSV_SEND(meter, by_companion)));
 SCENARIOS(one_of_many, MSV_SEND(meter, by_one_of_many));
@@ -123,6 +130,8 @@ NOINLINE void replace_setter_in_loop(Meter *meter, int turns) {
             EXPECT(msv_set_method(MSV_CLASS(Meter), victim, MSV_IMPLEMENTATION(set_by_offset, set_doubled)));
         MSV_SEND(meter, set_by_offset, turn);
         EXPECT(meter->reading == (turn < turns / 2 ? turn : 2 * turn));
+        set_seldom(meter, -turn);
+        EXPECT(meter->reading == (turn < turns / 2 ? -turn : -2 * turn));
     }
 }
 
@@ -131,6 +140,7 @@ int main(void) {
     Meter *meter = msv_new(msv_class_create("Gauge", MSV_CLASS(Meter), 0));
     meter->reading = OLD;
     play(meter, MSV_SELECTOR_OF(by_offset), offset);
+    play(meter, MSV_SELECTOR_OF(by_offset), cold_offset);
     play(meter, MSV_SELECTOR_OF(by_guard), guard);
     play(meter, MSV_SELECTOR_OF(by_companion), companion);
     play(meter, MSV_SELECTOR_OF(by_one_of_many), one_of_many);
