@@ -4,7 +4,7 @@ list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS ${patterns})
 add_library(missive_objects OBJECT ${sources})
 target_include_directories(missive_objects PRIVATE ${PROJECT_SOURCE_DIR}/include)
-target_compile_options(missive_objects PRIVATE -fno-plt -fno-semantic-interposition -fexceptions
+target_compile_options(missive_objects PRIVATE -fno-plt -fno-semantic-interposition -fexceptions -ffunction-sections
                        $<$<CONFIG:>:-O2> ${MISSIVE_SANITIZE_FLAGS})
 
 # A library that is loaded late may find glibc's static TLS used up. Descriptors, which AArch64 has by default, use it
