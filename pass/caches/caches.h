@@ -16,6 +16,11 @@ typedef struct {
     bool tests_accessor;       /* before anything else */
     LLVMValueRef class_holder; /* from an earlier test of the receiver's tag, or NULL */
 } send_plan;
+typedef LIST(send_plan) plan_list;
+send send_of(program *, const send_plan *);
+
+/* tag_tests.c */
+void share_tag_tests(program *, LLVMValueRef function, plan_list *);
 
 /* caches.c */
 void build_send(program *, const send *, const send_plan *);

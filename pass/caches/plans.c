@@ -7,10 +7,6 @@
 #include "caches.h"
 #include "profile/profile.h"
 
-enum { SENDS_TO_SHARE_A_TAG_TEST = 3 };
-
-typedef LIST(send_plan) plan_list;
-
 static bool is_fallback(program *p, const send *s, const char *kind) {
     const char *noted = get_note(&p->ir, s->call, NOTE_FALLBACK);
     return noted && strcmp(noted, kind) == 0;
@@ -59,48 +55,10 @@ static send_plan plan_send(program *p, const send *s) {
 }
 
 /* Lowering one send may replace an operand of another, so a plan keeps only the call. */
-static send send_of(program *p, const send_plan *plan) {
+send send_of(program *p, const send_plan *plan) {
     send s;
     read_send(p, plan->call, &s);
     return s;
-}
-
-/* Maps each plan to the one whose test for a tag could serve it: itself, or an earlier send to the same receiver. */
-static bridge_map *find_leaders(program *p, plan_list *plans, bridge_map *group_sizes) {
-    bridge_map *leaders = bridge_new_map(p->ir.arena), *by_receiver = bridge_new_map(p->ir.arena);
-    EACH_ITEM (plan, *plans) {
-        if (plan->form == BY_RELAY)
-            continue;
-        LLVMValueRef receiver = send_of(p, plan).receiver;
-        send_plan *leader = bridge_get(by_receiver, receiver);
-        if (!leader || !bridge_dominates(p->pipeline, leader->call, plan->call))
-            leader = plan;
-        bridge_put(by_receiver, receiver, leader);
-        bridge_put(leaders, plan, leader);
-        tally(group_sizes, leader);
-    }
-    return leaders;
-}
-
-/* A receiver that takes several sends is tested for a tag once. Each send still loads the class, which may change. */
-static void share_tag_tests(program *p, LLVMValueRef function, plan_list *plans) {
-    bridge_forget_analyses(p->pipeline, function);
-    bridge_map *group_sizes = bridge_new_map(p->ir.arena);
-    bridge_map *leaders = find_leaders(p, plans, group_sizes);
-    for (size_t i = plans->count; i-- > 0;) {
-        send_plan *leader = &plans->items[i];
-        if (tally_of(group_sizes, leader) < SENDS_TO_SHARE_A_TAG_TEST)
-            continue;
-        LLVMBasicBlockRef rest = open_gap_before(&p->ir, leader->call);
-        leader->class_holder = build_class_holder(p, send_of(p, leader).receiver);
-        LLVMBuildBr(p->ir.builder, rest);
-    }
-    EACH_ITEM (plan, *plans) {
-        const send_plan *leader = bridge_get(leaders, plan);
-        if (leader)
-            plan->class_holder = leader->class_holder;
-    }
-    bridge_forget_analyses(p->pipeline, function);
 }
 
 static void report(const send *s, const send_plan *plan) {
@@ -125,7 +83,7 @@ static void carry_out(program *p, const send_plan *plan) {
     p->changed = true;
 }
 
-/* Blocks are split last first, here and above, so that each instruction of a long one moves once. */
+/* Blocks are split last first, so that each instruction of a long one moves once. */
 void cache_sends(program *p) {
     EACH_FUNCTION (function, p->ir.module) {
         send_list sends = sends_in(p, function);
@@ -133,8 +91,7 @@ void cache_sends(program *p) {
         EACH_ITEM (s, sends)
             if (s->kind == SEND_PLAIN)
                 APPEND(p->ir.arena, plans, plan_send(p, s));
-        if (plans.count >= SENDS_TO_SHARE_A_TAG_TEST)
-            share_tag_tests(p, function, &plans);
+        share_tag_tests(p, function, &plans);
         for (size_t i = plans.count; i-- > 0;)
             carry_out(p, &plans.items[i]);
     }
