@@ -12,11 +12,12 @@ extern bool msv_static_objects_known;
 /* disposal.c, all locked. Whoever may have let go of a class or dropped a method unlocks with msv_leave_and_collect. */
 static inline bool msv_has_garbage(void) { return msv_unheld_classes || msv_dead_methods; }
 void msv_leave_and_collect(void);
-msv_method *msv_keep_reference(msv_class *cls,
-                               void *object); /* takes it over, as the context of a record; NULL with no memory */
-void msv_release_unlocked(void *object);      /* as the lock is released; with no memory, never */
-void msv_withdraw_class(msv_class *cls);      /* nothing may inherit from it */
-void msv_free_hidden_class(msv_class *cls);   /* likewise */
+void msv_release_unlocked(void *object);    /* as the lock is released; with no memory, never */
+void msv_withdraw_class(msv_class *cls);    /* nothing may inherit from it */
+void msv_free_hidden_class(msv_class *cls); /* likewise */
+
+/* Locked. The reference becomes the context of a new record of cls. NULL with no memory. */
+msv_method *msv_keep_reference(msv_class *cls, void *object);
 
 /* Locked. For the own class of a prototype in a watched image, whose references are not counted. */
 static inline void msv_count_clone(const msv_class *cls, int change) {
@@ -69,8 +70,8 @@ const msv_method *msv_next_dealloc(msv_class *cls, const msv_method *after);
 typedef struct {
     bool (*copy)(msv_object *clone); /* takes a share in each; on false, the clone has only what it did get */
     void (*release)(msv_object *object);
-    bool (*keep)(msv_class *cls, msv_class *leaving,
-                 msv_class *staying); /* locked; before one replaces the other above cls */
+    /* Locked. Called before `staying` takes the place of `leaving` above cls. */
+    bool (*keep)(msv_class *cls, msv_class *leaving, msv_class *staying);
 } msv_field_hooks;
 extern const msv_field_hooks *msv_owned_fields;
 void msv_let_go_of_class(msv_class *cls); /* a created one */
