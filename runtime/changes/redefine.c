@@ -41,7 +41,6 @@ bool msv_install(msv_method *method) {
         msv_rank(method, old_rank);
         return false;
     }
-    msv_announce_release(&method->code);
     msv_open_gate(method);
     if (is_class_hook)
         note_class_hook(method);

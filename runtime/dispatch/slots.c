@@ -148,6 +148,7 @@ msv_class_slot *msv_fill_slot(msv_class *cls, const msv_selector *selector, cons
     if (method) {
         if (is_plain_send && msv_needs_no_call(method))
             msv_secure_entry(cls, slot);
+        msv_announce_release(&method->code); /* whoever finds it here takes no lock */
         PUBLISH(slot->shown.method, method);
     }
     PUBLISH(slot->shown.version, method ? msv_next_serial() : MSV_VERSION_ABSENT);
