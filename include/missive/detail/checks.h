@@ -19,8 +19,9 @@
 /* An expression that uses a selector. If there is none of that name, clang skips the rest of the builtin unread. */
 // clang-format off
 #if defined(__clang__) && !defined(__cplusplus)
-#define MSV_IS_DECLARED(name) \
-    !MSV_SAME_TYPE(__typeof__(__extension__({ extern char msv_traits_##name[]; &msv_traits_##name; })), char (*)[1])
+/* In parentheses, a type's name makes this parameter a function, and any other name leaves it an int. Asking the marker would
+ * declare it again, and clang goes through all its declarations at each use. */
+#define MSV_IS_DECLARED(name) !MSV_SAME_TYPE(void(int (msv_signature_##name)), void(int))
 #define MSV_IF_DECLARED(is_declared, name, ...) \
     __builtin_choose_expr(sizeof((struct { char name##_is_not_a_declared_selector[is_declared ? 1 : -1]; }){{0}}), __VA_ARGS__, 0)
 #define MSV_USING(name, ...) \
@@ -85,8 +86,10 @@ int msv_warn_if(bool is_wrong) __attribute__((diagnose_if(is_wrong, MSV_CONST_RE
      MSV_IS_AGGREGATE(                               \
          __typeof__(*__builtin_choose_expr(MSV_SAME_TYPE(__typeof__(*(Pointer)0), void), "", (Pointer)0))))
 #define MSV_DECLARE_TARGET(Pointer, sample)
+#define MSV_ASK_FOR_TRAITS(name)
 #else
 #define MSV_CALLEE(name, length) msv_send_##name
+#define MSV_ASK_FOR_TRAITS(name) extern char msv_traits_##name[];
 
 int msv_selector_may_change_its_receiver(volatile void *receiver),
     msv_selector_only_reads(const volatile void *receiver);
@@ -120,7 +123,7 @@ int msv_selector_may_change_its_receiver(volatile void *receiver),
 #define MSV_CHECK_RECEIVER(receiver) (void)sizeof(__extension__({ MSV_UNLESS_LIST(receiver)(receiver, true) 0; }))
 #define MSV_CHECK_SEND(receiver, name, length, is_super)                                                  \
     (void)sizeof(__extension__({                                                                          \
-        extern char msv_traits_##name[];                                                                  \
+        MSV_ASK_FOR_TRAITS(name)                                                                          \
         MSV_UNLESS_LIST(receiver)(receiver, MSV_IS_CONST(name))                                           \
         enum { msv_has_enough = length >= MSV_ARITY(name), msv_may_send = MSV_MAY_SEND(name, is_super) }; \
         _Static_assert(msv_has_enough, MSV_TOO_FEW(name));                                                \
