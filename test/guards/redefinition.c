@@ -13,6 +13,7 @@
 // TOOK-DAG: send of by_shared_sender: calls a sender that is shared
 // TOOK-DAG: send of by_fast_guard: inlined the method of Meter behind a guard
 #include "Inputs/meter.h"
+#include "Inputs/repeated.h"
 
 MSV_DEFINE_CLASS(Meter, msv_object);
 MSV_METHOD(Meter, long, by_guard) { return self->reading; }
@@ -56,12 +57,11 @@ static void *replace_elsewhere(void *done) {
 }
 
 // So many sends are cold, in a function that the pass sees no loop call.
-#define THRICE(send) ((send), (send), (send))
-static long send_nine_times(Meter *meter) { return THRICE(THRICE(MSV_SEND(meter, by_shared_sender))); }
+static long send_nine_times(Meter *meter) { return NINE_TIMES(MSV_SEND(meter, by_shared_sender)); }
 static long (*const volatile send_seldom)(Meter *) = send_nine_times;
-static long get_nine_times(Meter *meter) { return THRICE(THRICE(MSV_SEND(meter, by_offset))); }
+static long get_nine_times(Meter *meter) { return NINE_TIMES(MSV_SEND(meter, by_offset)); }
 static long (*const volatile get_seldom)(Meter *) = get_nine_times;
-static void set_nine_times(Meter *meter, long reading) { THRICE(THRICE(MSV_SEND(meter, set_by_offset, reading))); }
+static void set_nine_times(Meter *meter, long reading) { NINE_TIMES(MSV_SEND(meter, set_by_offset, reading)); }
 static void (*const volatile set_seldom)(Meter *, long) = set_nine_times;
 
 // The first read of each pair would let the second go untested, were it not for what lies between them.
